@@ -46,7 +46,7 @@ class Grading(Section):
     lower_is_better: bool = False
     repeats: Literal["latest", "highest", "first", "all"] = "latest"
     makeup_cap: float | None = None
-    decimals: int = Field(2, ge=0, le=6)
+    decimals: int = Field(default=6, ge=0, le=6)
     rounding: Literal["nearest", "down"] = "nearest"
 
     @model_validator(mode="after")

@@ -1,0 +1,28 @@
+"""The command line."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from earlybell import commands
+from earlybell.refusal import Refusal
+
+# A traceback with local variables could print students' records.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for module in pkgutil.iter_modules(commands.__path__):
+    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name))
+
+
+@app.callback()
+def earlybell() -> None:
+    """Turn a registrar's exports into early warnings. Start with `earlybell demo` or `earlybell init`."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="earlybell")
+    except Refusal as refusal:
+        print("Earlybell stopped, and published nothing new:", *refusal.problems, sep="\n- ", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""The commands. Each module holds one function of its own name, and imports what is slow inside it."""
