@@ -1,0 +1,1 @@
+"""Course grades, forecast from incomplete transcripts."""
