@@ -1,0 +1,92 @@
+"""Checks on a file as a whole, which keep a failed export from wiping out a good one."""
+
+import difflib
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from earlybell.database import connect
+from earlybell.intake.inbox import Arrival, Inbox
+from earlybell.intake.kinds import ATTRIBUTE, KINDS
+from earlybell.intake.record import Delivery
+from earlybell.intake.rows import Rows
+from earlybell.intake.versions import key_of, with_drops
+
+MOST_BROKEN = 0.01
+MOST_DROPPED = 0.5
+REASONS_SHOWN = 10
+
+
+def emptied(arrival: Arrival, rows: Rows) -> list[str]:
+    """A header alone is ordinary under a new name: there was nothing to export."""
+    if len(rows) or arrival.is_accepted or (rows.preset and not arrival.delivery.replaces):
+        return []
+    return [f"{rows.file} is empty. Export it again or, if that is right, run with --accept {rows.file}."]
+
+
+def broken_rows(rows: Rows) -> list[str]:
+    if len(rows.reasons) <= MOST_BROKEN * len(rows):
+        return []
+    counts, firsts = Counter(rows.reasons.values()), dict[str, int]()
+    for row in sorted(rows.reasons):
+        firsts.setdefault(rows.reasons[row], row)
+    lines = [f"{rows.file} has {len(rows.reasons):,} broken of {len(rows):,} rows, which is over {MOST_BROKEN:.0%}:"]
+    for reason, count in counts.most_common(REASONS_SHOWN):
+        lines.append(f"  {rows.place(firsts[reason])}{f' and {count - 1:,} more' if count > 1 else ''}: {reason}")
+    return ["\n".join(lines + ["  and others"] * (len(counts) > REASONS_SHOWN))]
+
+
+def unmatched_attributes(inbox: Inbox, files: Sequence[Rows]) -> list[str]:
+    """A misspelt predictor or audit column would silently be left out."""
+    new = [rows for rows in files if rows.kind.name == "students" and rows.preset]
+    found = {name for rows in new for name in rows.columns}
+    found |= {name for delivery in inbox.record.in_force for name in delivery.columns}
+    problems = []
+    for name in inbox.settings.students.named if new else ():
+        if ATTRIBUTE + name not in found:
+            close = difflib.get_close_matches(name, [header for rows in new for header in rows.headers], n=1)
+            fix = f"Did you mean {close[0]}?" if close else "Add the column, or take it off the list."
+            problems.append(f"{new[0].file} has no column {name}, which [students] in earlybell.toml names. {fix}")
+    return problems
+
+
+def dropped_rows(inbox: Inbox, new: Sequence[Delivery], staging: Path) -> list[str]:
+    known = {delivery.number: (delivery, delivery.rows(inbox.record.folder)) for delivery in inbox.record.in_force}
+    known |= {delivery.number: (delivery, delivery.rows(staging)) for delivery in new}
+    # Reading a file again under new settings delivers nothing that was not accepted before.
+    excused = {a.delivery.number for a in inbox.arrivals if a.is_accepted} | inbox.record.deliveries.keys()
+    problems = []
+    for delivery in (delivery for delivery in new if delivery.number not in excused):
+        earlier = [known[n] for n in delivery.replaces if n in known and set(known[n][0].scope) & set(delivery.scope)]
+        losses = _losses(delivery, {d.number: (d, p) for d, p in [*earlier, known[delivery.number]]})
+        if losses:
+            problems.append(
+                f"{delivery.file} would drop over half of the rows delivered before: {'; '.join(losses)}. Export it "
+                f"again in full or, if that is right, run with --accept {delivery.file}. If such files hold only "
+                f'changes, set mode = "changes" under [exports.{delivery.kind}].'
+            )
+    return problems
+
+
+def _losses(delivery: Delivery, involved: dict[int, tuple[Delivery, Path]]) -> list[str]:
+    if len(involved) < 2:
+        return []
+    kind = KINDS[delivery.kind]
+    # A row that comes back with a new date or sequence number is restated, not lost.
+    key = [name for name in kind.key if name not in ("recorded_on", "sequence")]
+    rows = with_drops(
+        kind, [d for d, _ in involved.values()], [path for _, path in involved.values()], delivery.scope, key
+    )
+    part = "'its days'" if kind.scope == "date" else "term"
+    with connect() as connection:
+        found = connection.execute(f"""
+            with standing as (
+                select {part} as part, bool_or(dropped_by is not null) as lost
+                from ({rows})
+                where delivery < {delivery.number} and coalesce(dropped_by, {delivery.number}) = {delivery.number}
+                group by part, {key_of(key)}
+            )
+            select part, count_if(lost) as dropped, count(*) as held from standing
+            group by part having dropped > {MOST_DROPPED} * held order by part
+        """).fetchall()
+    return [f"{dropped:,} of {held:,} in {part}" for part, dropped, held in found]

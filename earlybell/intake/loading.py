@@ -1,0 +1,77 @@
+"""Reads, checks and stores the inbox's new files: all of them, or none."""
+
+import shutil
+from pathlib import Path
+
+from earlybell.intake.checking import check_values
+from earlybell.intake.context import Context
+from earlybell.intake.guards import broken_rows, dropped_rows, emptied, unmatched_attributes
+from earlybell.intake.inbox import Arrival, Inbox, stamp
+from earlybell.intake.keys import settle_keys
+from earlybell.intake.record import Delivery
+from earlybell.intake.rows import Rows, read_rows
+from earlybell.intake.storing import store
+from earlybell.refusal import Refusal
+
+
+def load(inbox: Inbox) -> list[Delivery]:
+    staging, record = inbox.project.cache / "arriving", inbox.record
+    shutil.rmtree(staging, ignore_errors=True)
+    try:
+        new = stage(inbox, staging)
+        # What a crash left between the renames and the log's entry has this entry's number, and was never delivered.
+        for orphan in record.folder.glob(f"*/*-{record.entries + 1}-*.parquet"):
+            orphan.unlink()
+        for path in sorted(staging.glob("*/*.parquet")):
+            target = record.folder / path.relative_to(staging)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(path, target)
+        record.append(new, inbox.copies)
+        return new
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def stage(inbox: Inbox, staging: Path) -> list[Delivery]:
+    """Write the new deliveries under `staging`, or refuse with every problem that can be found."""
+    problems, read = list(inbox.problems), list[tuple[Arrival, Rows]]()
+    for arrival in inbox.arrivals:
+        try:
+            read.append((arrival, _read(arrival, inbox)))
+        except Refusal as refusal:
+            problems += refusal.problems
+    files = [rows for _, rows in read]
+    unread = {a.delivery.kind for a in inbox.arrivals if a.delivery.file not in {r.delivery.file for r, _ in read}}
+    parameters = Context(inbox, files).parameters()
+    # With the calendar unreadable every term would be unknown, which would only bury the cause.
+    for kind, column, name in (("calendar", "term", "terms"), ("grade_scale", "grade", "grades")):
+        if kind in unread:
+            parameters[name] += [
+                text for rows in files if column in rows.columns for text in rows.columns[column].texts
+            ]
+    stopping = check_values(files, parameters)
+    problems += stopping + (unmatched_attributes(inbox, files) if "students" not in unread else [])
+    new = []
+    for arrival, rows in read:
+        keep = settle_keys(rows)
+        faults = emptied(arrival, rows) + broken_rows(rows)
+        problems += faults
+        if not faults and _is_storable(rows, stopping):
+            new.append(store(rows, keep, arrival.delivery, staging))
+    problems += dropped_rows(inbox, new, staging)
+    if problems:
+        raise Refusal(*problems)
+    return new
+
+
+def _read(arrival: Arrival, inbox: Inbox) -> Rows:
+    rows = read_rows(arrival.path, arrival.delivery.file, inbox.settings)
+    if not arrival.path.exists() or stamp(arrival.path) != arrival.stamp:
+        raise Refusal(f"{rows.file} changed while it was being read. Run again once it has been written in full.")
+    return rows
+
+
+def _is_storable(rows: Rows, stopping: list[str]) -> bool:
+    """A refused run still stages what it can, to learn what else is wrong. Only a flag can fail to cast."""
+    flags = [column for name, column in rows.columns.items() if rows.kind.type_of(name) == "flag"]
+    return not stopping or all(set(column.texts) <= {"", "true", "false"} for column in flags)

@@ -1,0 +1,86 @@
+"""Finds the table inside a report: its header, and its rows without the padding, rules, totals and footers."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from earlybell.reading.table import Column, Mask, Table
+
+INVISIBLE = r"[\x{feff}\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}\x{ad}\x00\x1a]"
+NULLS = pa.array(["NULL", "null", "(null)", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"])
+TOTAL = (
+    r"(?i)^(?:(?:\S+ )?(?:sub-?)?totals?|sum|summe|gesamt\pL*|ergebnis|average|mean|count|totale|totaal|итого|всего"
+    r"|合计|总计|小计|平均|共计?)(?: ?[:：].*| \(?\d.*| (?:for|of|students|rows|records|credits|general|général)\b.*)?$"
+    r"|^\(?\d+ (?:rows?|records?)\b|^page \d|^[-=_+ ]{3,}$|^end of (?:report|file)"
+)
+
+
+def plain(name: str) -> str:
+    """A header without its letter case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def likeliest_header(head: Sequence[Sequence[str]]) -> int | None:
+    """The first row that is about as full as the fullest. Titles above it have a cell or two."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in head]
+    return next((row for row, cells in enumerate(filled) if cells > 0.6 * max(filled) or cells >= 5), None)
+
+
+def tidy(table: Table) -> Table:
+    """Clean every cell, and leave out the rows that are not data."""
+    table = Table([name.strip() for name in table.names], list(map(_clean, table.columns)), table.lines, table.broken)
+    blanks = [column.blank() for column in table.columns]
+    furniture = np.logical_and.reduce(blanks) | _totals(table, blanks) | _repeated_headers(table)
+    _mark_footers(table, blanks, furniture)
+    return table.take(~furniture) if furniture.any() else table
+
+
+def _clean(column: Column) -> Column:
+    text = column.values
+    if not pc.all(pc.ascii_is_printable(text)).as_py():
+        text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFC"), INVISIBLE, "")
+        text = pc.replace_substring_regex(text, r"[\pZ\s]+", " ")
+    text = pc.utf8_trim_whitespace(text)
+    if pc.any(pc.or_(pc.starts_with(text, "="), pc.starts_with(text, "'"))).as_py():
+        # ="0429" and '0429 are how exports keep a spreadsheet from dropping the zero.
+        text = pc.replace_substring_regex(text, r"""^(?:="(.*)"|'(\d[^']*))$""", r"\1\2")
+    return column.recode(pc.if_else(pc.is_in(text, NULLS), "", text))
+
+
+def _totals(table: Table, blanks: list[Mask]) -> Mask:
+    """Rows whose first filled cell is a label such as Total, or a rule. A full row is data, whatever it is called."""
+    totals, first = np.zeros(len(table.lines), bool), np.ones(len(table.lines), bool)
+    for column, blank in zip(table.columns, blanks, strict=True):
+        totals |= first & column.where(pc.match_substring_regex(column.values, TOTAL))
+        first &= blank
+        if not first.any():
+            break
+    if not totals.any() or len(blanks) == 1:
+        return totals
+    rules = table.columns[-1].where(pc.match_substring_regex(table.columns[-1].values, r"^[-=_+ ]{2,}$"))
+    # Blanks in a column that is blank throughout say nothing.
+    gaps: Mask = np.logical_or.reduce([rules, *(blank for blank in blanks if not blank.all())])
+    return totals & gaps
+
+
+def _repeated_headers(table: Table) -> Mask:
+    repeated = np.ones(len(table.lines), bool)
+    for name, column in zip(table.names, table.columns, strict=True):
+        repeated &= column.among([name])
+        if not repeated.any():
+            break
+    return repeated
+
+
+def _mark_footers(table: Table, blanks: list[Mask], furniture: Mask) -> None:
+    """Phrases that stand alone under the last row, such as "Printed on 3 May"."""
+    for row in range(len(furniture) - 1, max(len(furniture) - 50, -1), -1):
+        filled = [column[row] for column, blank in zip(table.columns, blanks, strict=True) if not blank[row]]
+        is_phrase = len(blanks) > 1 and len(filled) == 1 and re.search(r"[\s:：#*]", filled[0])
+        if not (furniture[row] or is_phrase):
+            return
+        furniture[row] = True
