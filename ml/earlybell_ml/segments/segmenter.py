@@ -1,0 +1,193 @@
+"""The whole method, from a table and its outcome to named segments."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from lightgbm import Booster
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+
+from earlybell_ml.arrays import Integers
+from earlybell_ml.segments.cmeans import Distance, FuzzyCMeans
+from earlybell_ml.segments.encoding import Encoder
+from earlybell_ml.segments.partition import Partition, choose, order_like, partition, stability
+from earlybell_ml.segments.profiles import Profile, describe
+from earlybell_ml.segments.regressions import FOLDS, Comparison, boosted, compare, screen
+from earlybell_ml.segments.relevance import Relevance, relevance
+from earlybell_ml.segments.sweep import Doubles
+
+FEWEST_ROWS = 30
+ROWS_PER_SEGMENT = 10
+MOST_ROWS = 12_000
+MOST_SEGMENTS = 8
+FOCUSES = (0.0, 0.3, 0.5, 0.7, 0.85)
+# The least focus is taken that explains this close to the best.
+TOLERANCE = 0.01
+# Below this R² the importances are noise.
+LEAST_R2 = 0.02
+CHUNK = 50_000
+
+
+class UnfitError(ValueError):
+    """The table cannot be segmented, for a reason that its owner can act on."""
+
+
+@dataclass
+class Input:
+    name: str
+    encoding: str
+    relevance: Relevance
+    is_used: bool
+    weight: float
+
+
+class Segmenter(BaseEstimator):
+    """Regression-weighted fuzzy c-means, after Kanaev. Rows whose outcome is NaN are described but not learnt from.
+
+    With `focus` 0 the inputs are multiplied by the best regression's importances, as in the thesis. Above 0, that
+    share of the spread goes to one more axis, the expected outcome, which carries the curves and interactions that
+    no weight can; the inputs then take the importances' square roots, so that lesser ones still count. `n_segments`,
+    `focus`, `fuzziness` and `regression` are chosen from the data where they are None.
+    """
+
+    def __init__(
+        self,
+        n_segments: int | None = None,
+        *,
+        focus: float | None = None,
+        fuzziness: float | None = None,
+        distance: Distance = "euclidean",
+        regression: str | None = None,
+        random_state: int = 0,
+    ) -> None:
+        self.n_segments = n_segments
+        self.focus = focus
+        self.fuzziness = fuzziness
+        self.distance = distance
+        self.regression = regression
+        self.random_state = random_state
+
+    def fit(self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None, like: "Segmenter | None" = None) -> Self:
+        """`groups` keeps one student's rows in one fold. `like` is an earlier fit whose segments to carry on."""
+        outcome = np.asarray(y, dtype=float)
+        rows = self._rows_to_learn(X, outcome)
+        table, known = X.iloc[rows], outcome[rows]
+        self.encoder_ = Encoder().fit(table)
+        if not self.encoder_.columns_:
+            raise UnfitError("no column is left to segment by: each is empty, has one value or looks like an id")
+        members = np.arange(len(rows)) if groups is None else pd.factorize(np.asarray(groups)[rows], False, False)[0]
+        comparison = self._weigh(table, known, members if members.max() >= 2 * FOLDS else np.arange(len(rows)))
+        encoded = self.encoder_.transform(table)
+        earlier = like.predict_proba(table) if like else None
+        found = self._divide(encoded, comparison.expected, known, earlier)
+        self.quality_, self.cmeans_ = found.quality, found.model
+        self.scales_ = self._scales(encoded, comparison.expected, found.quality.focus)
+        # One smooth model of the held-out predictions places every row alike, whether or not its outcome was seen.
+        smooth = boosted(self.random_state, n_estimators=150, num_leaves=16, min_child_samples=max(len(rows) // 400, 4))
+        self.expectation_ = smooth.fit(encoded, comparison.expected).booster_.model_to_string()
+        memberships = found.model.predict_proba(found.points)
+        by_outcome = np.argsort(known @ memberships / (memberships.sum(axis=0) + 1e-12))
+        self.cmeans_.cluster_centers_ = found.model.cluster_centers_[
+            by_outcome if earlier is None else order_like(earlier, memberships)
+        ]
+        del self.cmeans_.labels_
+        self.names_ = [own.name for own in describe(table, known, self.predict_proba(table), self.weights_)]
+        return self
+
+    def transform(self, X: pd.DataFrame) -> Doubles:
+        """The weighted space in which rows are clustered."""
+        encoded = self.encoder_.transform(X)
+        expected = np.zeros(len(X))
+        if self.quality_.focus:
+            expected = np.asarray(Booster(model_str=self.expectation_).predict(encoded, num_threads=1))
+        return _points(encoded, expected, self.scales_)
+
+    def predict_proba(self, X: pd.DataFrame) -> Doubles:
+        chunks = (X.iloc[start : start + CHUNK] for start in range(0, len(X), CHUNK))
+        return np.vstack([self.cmeans_.predict_proba(self.transform(chunk)) for chunk in chunks])
+
+    def predict(self, X: pd.DataFrame) -> Integers:
+        """Segments count from 1, and from the lowest outcome unless they carry on earlier ones."""
+        return np.asarray(self.predict_proba(X).argmax(axis=1) + 1)
+
+    def profiles(self, X: pd.DataFrame, y: ArrayLike, memberships: Doubles) -> list[Profile]:
+        """Describe any rows' segments, under the names that the fit gave them."""
+        profiles = describe(X, np.asarray(y, dtype=float), memberships, self.weights_)
+        for profile, name in zip(profiles, self.names_, strict=True):
+            profile.name = name
+        return profiles
+
+    def _rows_to_learn(self, X: pd.DataFrame, outcome: Doubles) -> Integers:
+        known = np.flatnonzero(np.isfinite(outcome))
+        contents = pd.util.hash_pandas_object(X.iloc[known], index=False).to_numpy()
+        rows = known[~pd.DataFrame({"inputs": contents, "outcome": outcome[known]}).duplicated()]
+        # In a table of a few coarse columns rows repeat by chance, and dropping them would distort it.
+        if len(rows) < 0.5 * len(known) and len(X.columns) <= 5:
+            rows = known
+        self.duplicates_ = len(known) - len(rows)
+        needed = max(FEWEST_ROWS, ROWS_PER_SEGMENT * (self.n_segments or 0))
+        if len(rows) < needed:
+            raise UnfitError(f"{len(rows)} distinct rows have an outcome, and at least {needed} are needed")
+        rows = np.sort(np.random.default_rng(self.random_state).permutation(rows)[:MOST_ROWS])
+        if np.ptp(outcome[rows]) == 0:
+            raise UnfitError("the outcome is the same in every row")
+        self.rows_ = len(rows)
+        return rows
+
+    def _weigh(self, table: pd.DataFrame, outcome: Doubles, groups: Integers) -> Comparison:
+        """Weigh the inputs, and keep only the significant ones in the encoder."""
+        encoded, sources, columns = self.encoder_.transform(table), self.encoder_.sources, self.encoder_.columns_
+        comparison = compare(self.encoder_, encoded, outcome, groups, self.regression, self.random_state)
+        used = np.isin(np.arange(len(columns)), sources[screen(self.encoder_, encoded, outcome)])
+        weights = comparison.weights * used
+        self.scores_ = comparison.scores
+        self.is_predictable_ = bool(self.scores_[0].r2 >= LEAST_R2 and weights.any())
+        weights = weights / weights.sum() if self.is_predictable_ else used / used.sum()
+        self.inputs_ = [
+            Input(c.name, c.encoding, relevance(c, encoded[:, sources == at], outcome), bool(used[at]), float(weights[at]))
+            for at, c in enumerate(columns)
+        ]
+        self.weights_ = {own.name: own.weight for own in self.inputs_ if own.is_used}
+        self.encoder_.columns_ = [column for column in columns if column.name in self.weights_]
+        return comparison
+
+    def _scales(self, encoded: Doubles, expected: Doubles, focus: float) -> Doubles:
+        """A factor per encoded column, and a last one for the expected outcome."""
+        weights = np.array(list(self.weights_.values()))[self.encoder_.sources] ** (0.5 if focus else 1)
+        weights *= np.sqrt((1 - focus) / ((encoded * weights).var(axis=0).sum() or 1))
+        return np.append(weights, np.sqrt(focus) / (expected.std() or 1))
+
+    def _divide(self, encoded: Doubles, expected: Doubles, outcome: Doubles, earlier: Doubles | None) -> Partition:
+        focuses = [self.focus] if self.focus is not None else FOCUSES if self.is_predictable_ else [0.0]
+        spaces = {focus: _points(encoded, expected, self._scales(encoded, expected, focus)) for focus in focuses}
+        given = self.n_segments if earlier is None else earlier.shape[1]
+        counts = [given] if given else range(2, min(MOST_SEGMENTS, len(outcome) // ROWS_PER_SEGMENT) + 1)
+        partitions = []
+        for count in counts:
+            tried = [
+                partition(self._cmeans(count, points, earlier), points, outcome, focus, self.fuzziness is not None)
+                for focus, points in spaces.items()
+            ]
+            tried = [found for found in tried if not found.quality.is_collapsed] or tried
+            most = max(found.quality.explained for found in tried)
+            partitions.append(next(found for found in tried if found.quality.explained >= most - TOLERANCE))
+            partitions[-1].quality.stability = stability(partitions[-1], self.random_state)
+        self.tried_ = [found.quality for found in partitions]
+        return choose(partitions)
+
+    def _cmeans(self, count: int, points: Doubles, earlier: Doubles | None) -> FuzzyCMeans:
+        start = None if earlier is None else earlier.T**2 @ points / ((earlier**2).sum(axis=0)[:, None] + 1e-12)
+        return FuzzyCMeans(
+            count,
+            fuzziness=self.fuzziness or 2.0,
+            distance=self.distance,
+            init=start,
+            tol=1e-3,
+            random_state=self.random_state,
+        )
+
+
+def _points(encoded: Doubles, expected: Doubles, scales: Doubles) -> Doubles:
+    return np.asarray((np.column_stack([encoded, expected]) * scales)[:, scales > 0])
