@@ -16,8 +16,11 @@ from earlybell_ml.segments.sweep import Doubles
 FUZZINESS = (2.0, 1.5, 1.2)
 RESAMPLES = 5
 STABLE = 0.7
+TOLERANCE = 0.01
 # A number of segments is in the running if it explains this share of what the best one does.
-NEARLY_AS_MUCH = 0.85
+NEARLY_AS_MUCH = 0.93
+# Each further segment is one more to plan for, and must earn this much silhouette.
+COST_OF_A_SEGMENT = 0.03
 
 
 @dataclass
@@ -66,6 +69,18 @@ def stability(found: Partition, seed: int) -> float:
     return float(np.mean(agreement))
 
 
+def least_focused(partitions: list[Partition], seed: int) -> Partition:
+    """Of partitions in order of focus, the first stable one that explains about as much as any."""
+    whole = [found for found in partitions if not found.quality.is_collapsed] or partitions
+    most = max(found.quality.explained for found in whole)
+    running = [found for found in whole if found.quality.explained >= most - TOLERANCE]
+    for found in running:
+        found.quality.stability = stability(found, seed)
+        if not found.quality.is_unstable:
+            return found
+    return running[0]
+
+
 def choose(partitions: list[Partition]) -> Partition:
     """The best separated of the sound partitions that explain nearly as much as any."""
     sound = [
@@ -74,8 +89,8 @@ def choose(partitions: list[Partition]) -> Partition:
         if not (found.quality.is_collapsed or found.quality.is_unstable or found.quality.smallest < 0.02)
     ] or partitions
     most = max(found.quality.explained for found in sound)
-    running = [found for found in sound if found.quality.explained >= min(NEARLY_AS_MUCH * most, most - 0.01)]
-    return max(running, key=lambda found: found.quality.separation)
+    running = [found for found in sound if found.quality.explained >= min(NEARLY_AS_MUCH * most, most - TOLERANCE)]
+    return max(running, key=lambda found: found.quality.separation - COST_OF_A_SEGMENT * found.quality.segments)
 
 
 def order_like(earlier: Doubles, memberships: Doubles) -> Integers:

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 from earlybell_ml.arrays import Integers
 from earlybell_ml.segments.cmeans import Distance, FuzzyCMeans
 from earlybell_ml.segments.encoding import Encoder
-from earlybell_ml.segments.partition import Partition, choose, order_like, partition, stability
+from earlybell_ml.segments.partition import Partition, choose, least_focused, order_like, partition
 from earlybell_ml.segments.profiles import Profile, describe
 from earlybell_ml.segments.regressions import FOLDS, Comparison, boosted, compare, screen
 from earlybell_ml.segments.relevance import Relevance, relevance
@@ -23,8 +23,6 @@ ROWS_PER_SEGMENT = 10
 MOST_ROWS = 12_000
 MOST_SEGMENTS = 8
 FOCUSES = (0.0, 0.3, 0.5, 0.7, 0.85)
-# The least focus is taken that explains this close to the best.
-TOLERANCE = 0.01
 # Below this R² the importances are noise.
 LEAST_R2 = 0.02
 CHUNK = 50_000
@@ -163,17 +161,14 @@ class Segmenter(BaseEstimator):
         focuses = [self.focus] if self.focus is not None else FOCUSES if self.is_predictable_ else [0.0]
         spaces = {focus: _points(encoded, expected, self._scales(encoded, expected, focus)) for focus in focuses}
         given = self.n_segments if earlier is None else earlier.shape[1]
-        counts = [given] if given else range(2, min(MOST_SEGMENTS, len(outcome) // ROWS_PER_SEGMENT) + 1)
+        counts = [given] if given else range(2, int(np.clip(len(outcome) // 50, 3, MOST_SEGMENTS)) + 1)
         partitions = []
         for count in counts:
             tried = [
                 partition(self._cmeans(count, points, earlier), points, outcome, focus, self.fuzziness is not None)
                 for focus, points in spaces.items()
             ]
-            tried = [found for found in tried if not found.quality.is_collapsed] or tried
-            most = max(found.quality.explained for found in tried)
-            partitions.append(next(found for found in tried if found.quality.explained >= most - TOLERANCE))
-            partitions[-1].quality.stability = stability(partitions[-1], self.random_state)
+            partitions.append(least_focused(tried, self.random_state))
         self.tried_ = [found.quality for found in partitions]
         return choose(partitions)
 
