@@ -38,7 +38,9 @@ class Column:
         if self.encoding == "number":
             numbers = numbers_of(values)
             gaps = np.isnan(numbers)
-            scaled = (np.where(gaps, self.median, numbers).clip(self.low, self.high) - self.low) / (self.high - self.low)
+            scaled = (np.where(gaps, self.median, numbers).clip(self.low, self.high) - self.low) / (
+                self.high - self.low
+            )
             return np.column_stack([scaled, gaps][: self.width])
         codes, seen = pd.factorize(levels_of(values))
         if self.encoding == "hashed":

@@ -67,7 +67,9 @@ class Segmenter(BaseEstimator):
         self.regression = regression
         self.random_state = random_state
 
-    def fit(self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None, like: "Segmenter | None" = None) -> Self:
+    def fit(
+        self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None, like: "Segmenter | None" = None
+    ) -> Self:
         """`groups` keeps one student's rows in one fold. `like` is an earlier fit whose segments to carry on."""
         outcome = np.asarray(y, dtype=float)
         rows = self._rows_to_learn(X, outcome)
@@ -117,6 +119,21 @@ class Segmenter(BaseEstimator):
             profile.name = name
         return profiles
 
+    @property
+    def cautions(self) -> list[str]:
+        """Why the segments should not be relied on, if they should not."""
+        quality, best = self.quality_, self.scores_[0]
+        faults = {
+            f"No column predicts the outcome (the best R² is {best.r2:.2f}), so the segments say nothing about it.": (
+                not self.is_predictable_
+            ),
+            "The segments have collapsed: some share a centre or are empty, or rows belong to all about equally. "
+            "Ask for fewer, or for a lower fuzziness.": quality.is_collapsed,
+            f"The segments are unstable: fits on resampled rows agree with them at only {quality.stability:.2f} "
+            "out of 1. Their borders could as well lie elsewhere.": quality.is_unstable,
+        }
+        return [caution for caution, holds in faults.items() if holds]
+
     def _rows_to_learn(self, X: pd.DataFrame, outcome: Doubles) -> Integers:
         known = np.flatnonzero(np.isfinite(outcome))
         contents = pd.util.hash_pandas_object(X.iloc[known], index=False).to_numpy()
@@ -144,7 +161,9 @@ class Segmenter(BaseEstimator):
         self.is_predictable_ = bool(self.scores_[0].r2 >= LEAST_R2 and weights.any())
         weights = weights / weights.sum() if self.is_predictable_ else used / used.sum()
         self.inputs_ = [
-            Input(c.name, c.encoding, relevance(c, encoded[:, sources == at], outcome), bool(used[at]), float(weights[at]))
+            Input(
+                c.name, c.encoding, relevance(c, encoded[:, sources == at], outcome), bool(used[at]), float(weights[at])
+            )
             for at, c in enumerate(columns)
         ]
         self.weights_ = {own.name: own.weight for own in self.inputs_ if own.is_used}

@@ -1,0 +1,1 @@
+"""The `segment` command's work: any table in, and memberships and a report out."""
