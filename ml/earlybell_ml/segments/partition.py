@@ -43,20 +43,29 @@ class Quality:
 
 
 @dataclass
+class Space:
+    """The weighted rows at one focus. `held_out` puts each where it would be had its outcome not been learnt from."""
+
+    focus: float
+    points: Doubles
+    held_out: Doubles
+
+
+@dataclass
 class Partition:
     model: FuzzyCMeans
     points: Doubles
     quality: Quality
 
 
-def partition(model: FuzzyCMeans, points: Doubles, outcome: Doubles, focus: float, pinned: bool) -> Partition:
+def partition(model: FuzzyCMeans, space: Space, outcome: Doubles, pinned: bool) -> Partition:
     """Cluster the points. In many dimensions the centres can fall together; a lower fuzziness then parts them."""
     for fuzziness in [model.fuzziness] if pinned else FUZZINESS:
-        fitted = clone(model).set_params(fuzziness=fuzziness).fit(points)
-        quality = _measure(fitted, points, outcome, focus)
+        fitted = clone(model).set_params(fuzziness=fuzziness).fit(space.points)
+        quality = _measure(fitted, space, outcome)
         if not quality.is_collapsed and quality.membership >= 0.6:
             break
-    return Partition(fitted, points, quality)
+    return Partition(fitted, space.points, quality)
 
 
 def stability(found: Partition, seed: int) -> float:
@@ -98,18 +107,19 @@ def order_like(earlier: Doubles, memberships: Doubles) -> Integers:
     return np.asarray(linear_sum_assignment(earlier.T @ memberships, maximize=True)[1])
 
 
-def _measure(model: FuzzyCMeans, points: Doubles, outcome: Doubles, focus: float) -> Quality:
-    count, centres = model.n_clusters, model.cluster_centers_
+def _measure(model: FuzzyCMeans, space: Space, outcome: Doubles) -> Quality:
+    count, centres, points = model.n_clusters, model.cluster_centers_, space.points
+    share = explained(model.predict(space.held_out), outcome)
     membership = float(model.predict_proba(points).max(axis=1).mean())
     nearest, second = np.sort(cdist(centres, points), axis=0)[:2]
     smallest = float(np.bincount(model.labels_, minlength=count).min() / len(points))
     is_flat = membership < 1 / count + 0.15 * (1 - 1 / count)
     return Quality(
         segments=count,
-        focus=focus,
+        focus=space.focus,
         fuzziness=model.fuzziness,
         # Less what so many groups would explain by chance.
-        explained=1 - (1 - explained(model.labels_, outcome)) * (len(points) - 1) / (len(points) - count),
+        explained=1 - (1 - share) * (len(points) - 1) / (len(points) - count),
         membership=membership,
         separation=float(np.mean((second - nearest) / np.maximum(second, 1e-12))),
         smallest=smallest,

@@ -47,7 +47,8 @@ class Score:
 class Comparison:
     scores: list[Score]  # the winner first
     weights: Doubles  # per input; they add up to 1, or are all 0 if no input helps
-    expected: Doubles  # per row, in standard deviations: the best three's mean, from folds that had not seen the row
+    expected: Doubles  # per row, in standard deviations: the mean of the best three, fitted on all rows
+    held_out: Doubles  # the same from the folds that had not seen the row
 
 
 def candidates(rows: int, seed: int) -> dict[str, Any]:
@@ -100,15 +101,19 @@ def compare(
             model = _fit(candidate, inputs[rows], y[rows])
             predicted[name][test] = model.predict(inputs[test])
             fitted[name].append((model, kept, test))
-    width, learnt_from = int(screen(encoder, X, y).sum()), len(train)
+    inputs, learnt_from = X[:, screen(encoder, X, y)], len(train)
+    width = inputs.shape[1]
     scores = [
         _score(name, (y - values) * outcome.std(), outcome, width, min(SLOW.get(name, learnt_from), learnt_from))
         for name, values in predicted.items()
     ]
     scores.sort(key=lambda score: score.mse)
     losses = np.sum([_losses(*fit, X, y, sources, random) for fit in fitted[scores[0].name]], axis=0).clip(0)
-    expected = np.mean([predicted[score.name] for score in scores[:3]], axis=0)
-    return Comparison(scores, losses / (losses.sum() or 1), expected)
+    best, order = [score.name for score in scores[:3]], random.permutation(len(y))
+    refitted = [_fit(models[name], inputs[order[: SLOW.get(name)]], y[order[: SLOW.get(name)]]) for name in best]
+    expected = np.mean([model.predict(inputs) for model in refitted], axis=0)
+    held_out = np.mean([predicted[name] for name in best], axis=0)
+    return Comparison(scores, losses / (losses.sum() or 1), expected, held_out)
 
 
 def screen(encoder: Encoder, X: Doubles, y: Doubles) -> Mask:

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 from earlybell_ml.arrays import Integers
 from earlybell_ml.segments.cmeans import Distance, FuzzyCMeans
 from earlybell_ml.segments.encoding import Encoder
-from earlybell_ml.segments.partition import Partition, choose, least_focused, order_like, partition
+from earlybell_ml.segments.partition import Partition, Space, choose, least_focused, order_like, partition
 from earlybell_ml.segments.profiles import Profile, describe
 from earlybell_ml.segments.regressions import FOLDS, Comparison, boosted, compare, screen
 from earlybell_ml.segments.relevance import Relevance, relevance
@@ -81,12 +81,13 @@ class Segmenter(BaseEstimator):
         comparison = self._weigh(table, known, members if members.max() >= 2 * FOLDS else np.arange(len(rows)))
         encoded = self.encoder_.transform(table)
         earlier = like.predict_proba(table) if like else None
-        found = self._divide(encoded, comparison.expected, known, earlier)
+        # Whichever regressions won, one small model of their predictions is quick to apply and plain to store.
+        copy = boosted(self.random_state, n_estimators=150, num_leaves=16, min_child_samples=max(len(rows) // 400, 4))
+        self.expectation_ = copy.fit(encoded, comparison.expected).booster_.model_to_string()
+        expected = np.asarray(copy.predict(encoded))
+        found = self._divide(self._spaces(encoded, expected, comparison.held_out), known, earlier)
         self.quality_, self.cmeans_ = found.quality, found.model
-        self.scales_ = self._scales(encoded, comparison.expected, found.quality.focus)
-        # One smooth model of the held-out predictions places every row alike, whether or not its outcome was seen.
-        smooth = boosted(self.random_state, n_estimators=150, num_leaves=16, min_child_samples=max(len(rows) // 400, 4))
-        self.expectation_ = smooth.fit(encoded, comparison.expected).booster_.model_to_string()
+        self.scales_ = self._scales(encoded, expected, found.quality.focus)
         memberships = found.model.predict_proba(found.points)
         by_outcome = np.argsort(known @ memberships / (memberships.sum(axis=0) + 1e-12))
         self.cmeans_.cluster_centers_ = found.model.cluster_centers_[
@@ -176,16 +177,19 @@ class Segmenter(BaseEstimator):
         weights *= np.sqrt((1 - focus) / ((encoded * weights).var(axis=0).sum() or 1))
         return np.append(weights, np.sqrt(focus) / (expected.std() or 1))
 
-    def _divide(self, encoded: Doubles, expected: Doubles, outcome: Doubles, earlier: Doubles | None) -> Partition:
+    def _spaces(self, encoded: Doubles, expected: Doubles, held_out: Doubles) -> list[Space]:
         focuses = [self.focus] if self.focus is not None else FOCUSES if self.is_predictable_ else [0.0]
-        spaces = {focus: _points(encoded, expected, self._scales(encoded, expected, focus)) for focus in focuses}
+        scales = {focus: self._scales(encoded, expected, focus) for focus in focuses}
+        return [Space(f, _points(encoded, expected, own), _points(encoded, held_out, own)) for f, own in scales.items()]
+
+    def _divide(self, spaces: list[Space], outcome: Doubles, earlier: Doubles | None) -> Partition:
         given = self.n_segments if earlier is None else earlier.shape[1]
         counts = [given] if given else range(2, int(np.clip(len(outcome) // 50, 3, MOST_SEGMENTS)) + 1)
         partitions = []
         for count in counts:
             tried = [
-                partition(self._cmeans(count, points, earlier), points, outcome, focus, self.fuzziness is not None)
-                for focus, points in spaces.items()
+                partition(self._cmeans(count, space.points, earlier), space, outcome, self.fuzziness is not None)
+                for space in spaces
             ]
             partitions.append(least_focused(tried, self.random_state))
         self.tried_ = [found.quality for found in partitions]
