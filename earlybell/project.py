@@ -55,6 +55,11 @@ class Project:
     def working_database(self) -> Path:
         return self.cache / "work.duckdb"
 
+    @property
+    def descriptions(self) -> Path:
+        """What dbt says of each mart and column, kept so that publishing need not load dbt."""
+        return self.cache / "descriptions.json"
+
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:

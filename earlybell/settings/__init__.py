@@ -9,12 +9,25 @@ from typing import Any
 from pydantic import ValidationError
 
 from earlybell.refusal import Refusal
+from earlybell.settings.dropout import Dropout
 from earlybell.settings.exports import ExportSettings
+from earlybell.settings.forecasts import Forecasts
 from earlybell.settings.grading import Grading
+from earlybell.settings.segments import Segments
+from earlybell.settings.standing import Standing
+from earlybell.settings.term_risk import Dimensions, TermRisk
+from earlybell.settings.warnings import Warnings
 
 
 class Settings(ExportSettings):
     grading: Grading = Grading()
+    standing: Standing = Standing()
+    dimensions: Dimensions = Dimensions()
+    term_risk: TermRisk = TermRisk()
+    forecasts: Forecasts = Forecasts()
+    dropout: Dropout = Dropout()
+    segments: Segments = Segments()
+    warnings: Warnings = Warnings()
 
 
 def load_settings(path: Path) -> Settings:

@@ -6,3 +6,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
+
+
+def both_classes(probability: Floats) -> Floats:
+    """A risk in the two columns that `predict_proba` returns."""
+    return np.column_stack([1 - probability, probability])

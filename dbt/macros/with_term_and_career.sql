@@ -1,0 +1,13 @@
+{# An export's rows with their term's place and end. A row that names no career takes the student's at the time. #}
+{% macro with_term_and_career(export) -%}
+select
+    export.* replace (coalesce(export.career, careers.career, 'undergraduate') as career),
+    calendar.term_index,
+    calendar.end_date as term_end_date
+from {{ export }} as export
+inner join {{ ref('int_calendar') }} as calendar on export.term = calendar.term
+left join {{ ref('int_careers') }} as careers
+    on
+        export.student_id = careers.student_id
+        and calendar.term_index between careers.from_index and careers.through_index
+{%- endmacro %}

@@ -1,0 +1,70 @@
+with attempts as (
+    select spans.*, totals.program as student_program
+    from {{ ref('int_attempt_spans') }} as spans
+    left join {{ ref('int_term_totals') }} as totals
+        on
+            spans.student_id = totals.student_id
+            and spans.career = totals.career
+            and spans.term_index = totals.term_index
+            and totals.is_as_then
+    where spans.from_index = spans.term_index and spans.outcome in ('passed', 'failed', 'withdrawn')
+),
+
+classes as (
+    select
+        course_id,
+        term_index,
+        count(*) as students,
+        count(grade_value) as graded,
+        avg(grade_value) as mean_grade,
+        stddev_samp(grade_value) as spread
+    from attempts
+    group by all
+),
+
+shares as (
+    select course_id, term_index, student_program, count(*) as students from attempts
+    group by all
+),
+
+prefixes as (
+    select unnest(map_entries(prefix_dimensions), recursive := true) from {{ ref('stg_settings') }}
+),
+
+declared as (
+    select
+        courses.course_id,
+        coalesce(
+            any_value(courses.dimension),
+            any_value(settings.category_dimensions[lower(courses.category)]),
+            arg_max(prefixes.value, length(prefixes.key))
+        ) as dimension
+    from {{ ref('int_courses') }} as courses
+    cross join {{ ref('stg_settings') }} as settings
+    -- The prefix must end where the subject does, so that MA does not claim MARKETING101.
+    left join prefixes
+        on
+            starts_with(lower(courses.course_id), prefixes.key)
+            and not regexp_matches(courses.course_id[length(prefixes.key):], '^\pL\pL')
+    group by all
+)
+
+select
+    attempts.student_id,
+    attempts.career,
+    attempts.term_index,
+    attempts.course_id,
+    attempts.same_as,
+    attempts.credits,
+    attempts.outcome,
+    coalesce(declared.dimension, if(2 * shares.students > classes.students, 'major', 'general')) as dimension,
+    if(
+        classes.graded > 1,
+        settings.direction * (attempts.grade_value - classes.mean_grade) / greatest(classes.spread, 1e-3),
+        null
+    )::decimal(9, 5) as standard_score
+from attempts
+cross join {{ ref('stg_settings') }} as settings
+inner join classes using (course_id, term_index)
+left join shares using (course_id, term_index, student_program)
+left join declared using (course_id)

@@ -1,0 +1,86 @@
+with terms as (
+    select * from {{ ref('int_terms') }}
+    where is_regular and is_finished
+),
+
+-- Degrees are often exported later than grades, and until they are, a graduate looks like a leaver.
+degrees_through as (
+    select max(term_index) as term_index from {{ ref('int_completions') }}
+),
+
+windows as (
+    select
+        terms.regular_index,
+        terms.end_date,
+        following.term_index as next_index,
+        second.term_index as second_index,
+        second.end_date as second_end_date,
+        following.end_date as poor_term_known_on,
+        if(second.term_index <= degrees_through.term_index, second.end_date, null) as leaves_known_on,
+        terms.is_trainable and following.is_trainable as trains_poor_term,
+        terms.is_trainable and following.is_trainable and second.is_trainable as trains_leaves
+    from terms
+    cross join degrees_through
+    inner join terms as following on terms.regular_index + 1 = following.regular_index
+    left join terms as second on terms.regular_index + 2 = second.regular_index
+),
+
+students as (
+    select * from {{ ref('int_term_risk_students') }} inner join windows using (regular_index)
+),
+
+stays as (
+    select student_id, career, term_index - 1 as after_index, term_index from {{ ref('int_enrolments') }}
+    union all
+    -- A degree of the term itself counts too, where it was recorded late.
+    select student_id, career, term_index, term_index from {{ ref('int_completions') }}
+)
+
+select
+    students.student_id,
+    students.career,
+    students.term,
+    students.term_index,
+    students.is_continuing,
+    'poor_term' as target,
+    marks.is_poor as happened,
+    students.poor_term_known_on as known_on,
+    students.trains_poor_term as is_trainable,
+    marks.term_mark as next_mark
+from students
+inner join {{ ref('int_marks') }} as marks
+    on
+        students.student_id = marks.student_id
+        and students.career = marks.career
+        and students.next_index = marks.term_index
+where not marks.is_as_then and marks.is_poor is not null
+union all
+select
+    students.student_id,
+    students.career,
+    students.term,
+    students.term_index,
+    students.is_continuing,
+    'leaves',
+    not exists (
+        select 1 from stays
+        where
+            stays.student_id = students.student_id
+            and stays.career = students.career
+            and stays.after_index >= students.term_index
+            and stays.term_index <= students.second_index
+    ),
+    students.leaves_known_on,
+    students.trains_leaves,
+    null
+from students
+where
+    students.leaves_known_on is not null
+    and not exists (
+        select 1 from {{ ref('int_statuses') }} as statuses
+        where
+            statuses.student_id = students.student_id
+            and statuses.status in ('leave', 'away', 'non_degree', 'deceased')
+            and statuses.from_date <= students.second_end_date
+            and coalesce(statuses.to_date, 'infinity') > students.end_date
+    )

@@ -1,0 +1,93 @@
+with results as (
+    select term, graded_on as known_on from {{ ref('int_registrations') }}
+    where outcome is not null and outcome != 'transfer'
+),
+
+term_records as (
+    select term, student_id, career, min(known_on) as known_on
+    from {{ ref('int_term_record_versions') }}
+    where has_result and known_on <= (select run.as_of from {{ ref('int_as_of') }} as run)
+    group by all
+),
+
+graded as (
+    select term, count(*) as results, quantile_disc(known_on, 0.95) as mostly_known_on from results
+    group by all
+),
+
+recorded as (
+    select term, count(*) as results, quantile_disc(known_on, 0.95) as mostly_known_on from term_records
+    group by all
+),
+
+registered as (
+    select
+        registrations.term,
+        bool_or(registrations.is_listed) as has_registrations,
+        avg(
+            (registrations.outcome is not null or term_records.term is not null)::integer
+        ) filter (registrations.outcome is not null or registrations.withdrawn_on is null) as graded_share
+    from {{ ref('int_registrations') }} as registrations
+    left join term_records using (term, student_id, career)
+    group by all
+),
+
+counted as (
+    select
+        calendar.*,
+        run.as_of,
+        coalesce(graded.results, 0) as grades,
+        coalesce(recorded.results, 0) as term_records,
+        coalesce(registered.has_registrations, false) as has_registrations,
+        registered.graded_share,
+        greatest(calendar.end_date, least(graded.mostly_known_on, recorded.mostly_known_on)) as results_in_on
+    from {{ ref('int_calendar') }} as calendar
+    cross join {{ ref('int_as_of') }} as run
+    left join graded using (term)
+    left join recorded using (term)
+    left join registered using (term)
+),
+
+judged as (
+    select
+        terms.*,
+        terms.end_date <= terms.as_of and terms.grades + terms.term_records > 0 as has_ended_with_results,
+        coalesce(terms.grades_final_on <= terms.as_of, false) as is_final,
+        case
+            when terms.has_registrations then coalesce(terms.graded_share, 1) >= 0.95
+            -- Like is compared with like, since a term has several grades for each term record.
+            when terms.grades > 0 and previous.grades > 0 and 2 * terms.grades >= previous.grades then true
+            when terms.term_records > 0 and previous.term_records > 0
+                then 2 * terms.term_records >= previous.term_records
+            else not coalesce(terms.grades > 0 and previous.grades > 0, false)
+        end as has_enough_results
+    from counted as terms
+    left join counted as previous
+        on previous.is_regular and terms.regular_index - terms.is_regular::integer = previous.regular_index
+),
+
+latest as (
+    select max(term_index) as latest_index from judged
+    where is_regular and has_ended_with_results and (is_final or has_enough_results)
+),
+
+finished as (
+    select
+        judged.*,
+        latest.latest_index,
+        judged.has_ended_with_results
+        and (judged.is_final or judged.has_enough_results or coalesce(judged.term_index < latest.latest_index, false))
+            as is_finished
+    from judged cross join latest
+)
+
+select
+    * exclude (as_of, latest_index, results_in_on, has_ended_with_results, has_enough_results),
+    coalesce(term_index = latest_index, false) as is_latest,
+    -- The day as of which this term's features are taken: the eve of the next regular term, or today for the latest.
+    least(
+        as_of,
+        max(if(term_index < latest_index, greatest(results_in_on, next_regular_start - 1), as_of))
+            over (order by term_index)
+    ) as features_on
+from finished

@@ -1,0 +1,28 @@
+models:
+  - name: int_calendar
+    description: Terms in order of start date, end date and code. `regular_index` counts the regular ones only.
+    data_tests:
+      - has_key: {arguments: {key: [term]}}
+
+  - name: int_interim_grade_versions
+    description: >
+      Every version of every interim grade. One without a date is known from the middle of its term, or from its
+      delivery if that is earlier.
+    data_tests:
+      - has_key: {arguments: {key: [delivery, line, course_id, term]}}
+
+  - name: int_as_of
+    description: >
+      The run's as-of day, which is the one asked for, else the latest on which a grade, term record, event or
+      submission became known.
+    data_tests:
+      - has_key: {arguments: {key: [as_of]}}
+
+  - name: int_terms
+    description: >
+      Terms as of the run. One is finished when it has ended with results, and `grades_final_on` has passed, or 95% of
+      its registrations are graded or, with no registrations known, it has half as many results as the regular term
+      before, or a later regular term is finished. `is_latest` marks the latest finished regular term.
+    data_tests:
+      - has_key: {arguments: {key: [term]}}
+      - holds: {arguments: {rule: "is_finished or not is_latest"}}

@@ -1,0 +1,1 @@
+select '' as kind where false

@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'loads') }}
+order by delivery

@@ -1,0 +1,2 @@
+select * from {{ source('raw', 'rejected_rows') }}
+order by delivery, line

@@ -1,0 +1,31 @@
+models:
+  - name: stg_settings
+    description: >
+      One row, with the settings that the academic rules use. `direction` is -1 where lower grades are better.
+    data_tests:
+      - has_key: {arguments: {key: [run_id]}}
+
+  - name: stg_built_in_grades
+    description: The letters and words of the built-in scale in force.
+    data_tests:
+      - has_key: {arguments: {key: [grade]}}
+
+  - name: stg_standing_rules
+    description: The scale's default standing rules, then those of the settings.
+    data_tests:
+      - has_key: {arguments: {key: [rule_number]}}
+
+  - name: stg_calendar
+    description: The calendar, with its defaults.
+    data_tests:
+      - has_key: {arguments: {key: [term]}}
+
+  - name: stg_grades
+    description: Every version of every grade row, with its defaults.
+    data_tests:
+      - has_key: {arguments: {key: [delivery, line, course_id, term]}}
+
+  - name: stg_courses
+    description: The course catalogue.
+    data_tests:
+      - has_key: {arguments: {key: [course_id]}}

@@ -1,0 +1,21 @@
+select
+    run_id,
+    given_as_of,
+    earliest_as_of,
+    md5(settings::varchar)[:12] as settings_id,
+    settings ->> '$.scale.name' as scale,
+    (settings ->> '$.scale.minimum')::double as minimum,
+    (settings ->> '$.scale.maximum')::double as maximum,
+    (settings ->> '$.scale.pass_mark')::double as pass_mark,
+    if((settings ->> '$.scale.lower_is_better')::boolean, -1, 1) as direction,
+    settings ->> '$.grading.repeats' as repeats,
+    (settings ->> '$.grading.makeup_cap')::double as makeup_cap,
+    (settings ->> '$.grading.decimals')::integer as decimals,
+    settings ->> '$.grading.rounding' as rounding,
+    (settings ->> '$.term_risk.poor_gpa')::double as poor_gpa,
+    (settings ->> '$.term_risk.poor_failed_share')::double as poor_failed_share,
+    (settings -> '$.students.predictors')::varchar[] as predictors,
+    (settings -> '$.standing.levels')::map (varchar, varchar) as standing_levels,
+    (settings -> '$.dimensions.categories')::map (varchar, varchar) as category_dimensions,
+    (settings -> '$.dimensions.prefixes')::map (varchar, varchar) as prefix_dimensions
+from {{ source('raw', 'run') }}

@@ -1,0 +1,4 @@
+{% test holds(model, rule) %}
+select * from {{ model }}
+where not ({{ rule }})
+{% endtest %}

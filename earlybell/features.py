@@ -1,0 +1,52 @@
+"""From the record to the transcript and the features, in the working database."""
+
+import json
+from datetime import date
+
+import duckdb
+
+from earlybell import dbt_project
+from earlybell.database import connect
+from earlybell.intake.ledger import expose
+from earlybell.project import Project
+from earlybell.refusal import Refusal
+from earlybell.runs import Run
+from earlybell.settings import Settings
+from earlybell.settings.standing import DEFAULT_RULES
+
+
+def build_features(project: Project, settings: Settings, run: Run, earliest_as_of: date | None) -> None:
+    with connect(project.working_database) as connection:
+        expose(connection, project, settings)
+        expose_run(connection, settings, run, earliest_as_of)
+        _check_rules_name_known_terms(connection, settings)
+    dbt_project.invoke(project, "run", "--exclude", dbt_project.AFTER_MODELS)
+
+
+def expose_run(
+    connection: duckdb.DuckDBPyConnection, settings: Settings, run: Run, earliest_as_of: date | None = None
+) -> None:
+    """Put the run and its settings where dbt can read them, with the scale and the default rules spelt out."""
+    scale = settings.grading.scale_name
+    spelt_out = settings.model_dump(mode="json")
+    spelt_out["scale"] = settings.grading.resolved.model_dump() | {"name": scale}
+    spelt_out["standing"]["rules"] = [
+        rule.model_dump() | {"is_default": is_default}
+        for is_default, rules in ((True, DEFAULT_RULES[scale]), (False, settings.standing.rules))
+        for rule in rules
+    ]
+    connection.execute(
+        """
+        create or replace table raw.run as
+        select ?::integer as run_id, ?::date as given_as_of, ?::date as earliest_as_of, ?::json as settings
+        """,
+        [run.run_id, run.given_as_of, earliest_as_of, json.dumps(spelt_out)],
+    )
+
+
+def _check_rules_name_known_terms(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:
+    terms = {term for (term,) in connection.execute("select term from raw.calendar").fetchall()}
+    if unknown := [rule.from_term for rule in settings.standing.rules if rule.from_term not in {None, *terms}]:
+        raise Refusal(
+            *(f"earlybell.toml: standing.rules has from_term = {term!r}. Add it to the calendar." for term in unknown)
+        )

@@ -1,0 +1,1 @@
+"""What every task needs around its estimators: features in, models kept, predictions out."""

@@ -1,0 +1,5 @@
+from earlybell.settings.section import Section
+
+
+class Dropout(Section):
+    pass

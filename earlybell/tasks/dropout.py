@@ -1,0 +1,5 @@
+from earlybell.learning.context import TaskContext
+
+
+def run(context: TaskContext) -> None:
+    pass

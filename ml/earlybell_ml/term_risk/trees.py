@@ -1,0 +1,54 @@
+"""Boosted trees."""
+
+from typing import Self
+
+import lightgbm
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from earlybell_ml.arrays import Floats, Mask, both_classes
+
+
+class BoostedRisk(ClassifierMixin, BaseEstimator):
+    """Small, randomised, strongly smoothed trees, since a few thousand cases are all that most histories hold."""
+
+    def __init__(self, rounds: int = 400, learning_rate: float = 0.04, leaves: int = 24, random_state: int = 0) -> None:
+        self.rounds = rounds
+        self.learning_rate = learning_rate
+        self.leaves = leaves
+        self.random_state = random_state
+
+    def fit(self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None = None) -> Self:
+        self.classes_ = np.array([False, True])
+        self.columns_ = list(X.columns)
+        self.categories_ = {name: sorted(X[name].dropna().unique()) for name in X if not is_numeric_dtype(X[name])}
+        cases = min(y.sum(), (~y).sum())
+        parameters = {
+            "objective": "binary",
+            "learning_rate": self.learning_rate,
+            "num_leaves": int(np.clip(np.sqrt(cases) / 3, 3, self.leaves)),
+            "min_data_in_leaf": int(np.clip(len(y) // 100, 10, 100)),
+            "lambda_l2": 30,
+            "feature_fraction": 0.4,
+            "extra_trees": True,
+            "max_bin": 63,
+            "cat_smooth": 50,
+            "cat_l2": 50,
+            "seed": self.random_state,
+            "deterministic": True,
+            "force_col_wise": True,
+            "verbosity": -1,
+        }
+        categorical = [place for place, name in enumerate(self.columns_) if name in self.categories_]
+        rows = lightgbm.Dataset(self._matrix(X), y, weight=sample_weight, categorical_feature=categorical)
+        self.booster_ = lightgbm.train(parameters, rows, self.rounds)
+        return self
+
+    def predict_proba(self, X: pd.DataFrame) -> Floats:
+        return both_classes(np.asarray(self.booster_.predict(self._matrix(X))))
+
+    def _matrix(self, X: pd.DataFrame) -> Floats:
+        codes = {str(name): pd.Index(known).get_indexer(pd.Index(X[name])) for name, known in self.categories_.items()}
+        return X[self.columns_].assign(**codes).to_numpy(dtype=np.float32, na_value=np.nan)

@@ -1,0 +1,115 @@
+"""WILS: a network that learns by increments, mixed with prior knowledge and trained with focal loss."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import torch
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from earlybell_ml.arrays import Floats, Mask, both_classes
+from earlybell_ml.term_risk.encoding import GrowingEncoder
+from earlybell_ml.term_risk.linear import LogisticRisk
+
+PRIOR_INPUTS = ("cumulative_mark", "term_mark", "failed_credits", "credits_lost")
+
+
+def focal_loss(probability: torch.Tensor, y: torch.Tensor, gamma: float) -> torch.Tensor:
+    """Log loss per row, turned down where the row is already predicted well."""
+    of_truth = torch.where(y, probability, 1 - probability).clamp(1e-6, 1 - 1e-6)
+    return -((1 - of_truth) ** gamma) * of_truth.log()
+
+
+class Wils(ClassifierMixin, BaseEstimator):
+    """The risk is `alpha·p + (1 − alpha)·Q`, where p is the network's and Q a monotone map of the standing figures.
+
+    `update` carries on from the stored weights. It replays `replay` old rows for each new one, at a low rate, so that
+    earlier terms are not forgotten. Focal loss distorts probabilities: calibrate them afterwards.
+    """
+
+    def __init__(
+        self,
+        hidden: Sequence[int] = (512, 256, 64),
+        alpha: float = 0.5,
+        gamma: float = 2.0,
+        epochs: int = 4,
+        learning_rate: float = 3e-3,
+        replay: int = 3,
+        random_state: int = 0,
+    ) -> None:
+        self.hidden = hidden
+        self.alpha = alpha
+        self.gamma = gamma
+        self.epochs = epochs
+        self.learning_rate = learning_rate
+        self.replay = replay
+        self.random_state = random_state
+
+    def fit(self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None = None) -> Self:
+        self.classes_ = np.array([False, True])
+        self.prior_ = LogisticRisk(PRIOR_INPUTS).fit(X, y)
+        self.encoder_ = GrowingEncoder().fit(X)
+        rng = np.random.default_rng(self.random_state)
+        sizes = [len(self.encoder_.outputs_), *self.hidden, 1]
+        # Inputs have unit spread and sigmoids about a fifth of that, so later layers start wider.
+        self.weights_ = [
+            rng.normal(0, (4 if layer else 1) / np.sqrt(max(inputs, 1)), (inputs, outputs)).astype(np.float32)
+            for layer, (inputs, outputs) in enumerate(pairwise(sizes))
+        ]
+        self.biases_ = [np.zeros(size, dtype=np.float32) for size in sizes[1:]]
+        return self._descend(X, y, sample_weight, self.epochs, self.learning_rate)
+
+    def widen(self, X: pd.DataFrame) -> Self:
+        """Feature increment: new inputs join with weights of zero, so no output changes until they are trained."""
+        added = len(self.encoder_.partial_fit(X).outputs_) - len(self.weights_[0])
+        self.weights_[0] = np.pad(self.weights_[0], ((0, added), (0, 0)))
+        return self
+
+    def update(self, X: pd.DataFrame, y: Mask, is_new: Mask, sample_weight: Floats | None = None) -> Self:
+        """Data increment. X holds the whole history, and `is_new` marks the rows that have not been learnt yet."""
+        known = {name for name, _, _ in self.encoder_.outputs_}
+        is_new = is_new | X[[name for name in X.columns if name not in known]].notna().any(axis=1).to_numpy()
+        if not is_new.any():
+            return self
+        old = np.random.default_rng([self.random_state, len(y)]).permutation(np.flatnonzero(~is_new))
+        rows = np.concatenate([np.flatnonzero(is_new), old[: self.replay * is_new.sum()]])
+        X, weight = X.iloc[rows], None if sample_weight is None else sample_weight[rows]
+        return self.widen(X)._descend(X, y[rows], weight, 1, self.learning_rate / 8)
+
+    def predict_proba(self, X: pd.DataFrame) -> Floats:
+        layers = [torch.tensor(array) for array in (*self.weights_, *self.biases_)]
+        inputs, prior = self._tensors(X)
+        risks = [self._risk(layers, *batch) for batch in zip(inputs.split(2048), prior.split(2048), strict=True)]
+        return both_classes(torch.cat(risks).numpy().astype(float))
+
+    def _tensors(self, X: pd.DataFrame) -> tuple[torch.Tensor, torch.Tensor]:
+        prior = self.prior_.predict_proba(X)[:, 1].astype(np.float32)
+        return torch.from_numpy(self.encoder_.transform(X)), torch.from_numpy(prior)
+
+    def _risk(self, layers: list[torch.Tensor], inputs: torch.Tensor, prior: torch.Tensor) -> torch.Tensor:
+        depth = len(self.weights_)
+        for weight, bias in zip(layers[:depth], layers[depth:], strict=True):
+            # Taking a half off only moves the next layer's bias, and makes sigmoids far quicker to train.
+            inputs = torch.sigmoid(torch.addmm(bias, inputs, weight)) - 0.5
+        return self.alpha * (inputs[:, 0] + 0.5) + (1 - self.alpha) * prior
+
+    def _descend(self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None, epochs: int, rate: float) -> Self:
+        layers = [torch.tensor(array, requires_grad=True) for array in (*self.weights_, *self.biases_)]
+        (inputs, prior), truth = self._tensors(X), torch.tensor(y)
+        weight = torch.tensor(np.ones(len(y)) if sample_weight is None else sample_weight, dtype=torch.float32)
+        random = torch.Generator().manual_seed(self.random_state)
+        size = int(np.clip(len(y) // 50, 32, 512))
+        batches = [batch for _ in range(epochs) for batch in torch.randperm(len(y), generator=random).split(size)]
+        optimiser = torch.optim.AdamW(layers, rate, weight_decay=0.1, fused=True)
+        for step, batch in enumerate(batches):
+            done = (step + 0.5) / len(batches)
+            optimiser.param_groups[0]["lr"] = rate * min(10 * done, 1 - done)
+            optimiser.zero_grad()
+            losses = focal_loss(self._risk(layers, inputs[batch], prior[batch]), truth[batch], self.gamma)
+            (losses * weight[batch]).mean().backward()
+            optimiser.step()
+        arrays = [layer.detach().numpy() for layer in layers]
+        self.weights_, self.biases_ = arrays[: len(self.weights_)], arrays[len(self.weights_) :]
+        return self

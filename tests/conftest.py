@@ -1,0 +1,62 @@
+import textwrap
+from datetime import date
+
+import pytest
+
+from earlybell.database import connect, literal
+from earlybell.project import Project
+from earlybell.running import run_project
+
+CALENDAR = """
+term,start_date,end_date
+2023FA,2023-08-28,2023-12-15
+2024SP,2024-01-16,2024-05-10
+2024FA,2024-08-26,2024-12-13
+"""
+
+
+class Campus:
+    """A project folder that a test delivers exports to, runs in this process, and queries."""
+
+    def __init__(self, folder):
+        self.folder, self.project = folder, Project.at(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        self.project.settings_file.touch()
+
+    def settings(self, text):
+        self.project.settings_file.write_text(textwrap.dedent(text), encoding="utf-8")
+        return self
+
+    def deliver(self, files, encoding="utf-8"):
+        """`files` maps a name such as grades/fall.csv to its text. Without a calendar, one of three terms is added."""
+        if not (self.project.inbox / "calendar").exists() and not any(name.startswith("calendar/") for name in files):
+            files = {"calendar/terms.csv": CALENDAR} | files
+        for name, text in files.items():
+            path = self.project.inbox / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(textwrap.dedent(text).lstrip("\n").encode(encoding))
+        return self
+
+    def run(self, as_of=None, **options):
+        run_project(self.folder, date.fromisoformat(as_of) if isinstance(as_of, str) else as_of, **options)
+        return self
+
+    def rows(self, query, database=None):
+        """Query the published warehouse, or another database such as `project.working_database`."""
+        with connect() as connection:
+            connection.execute(f"attach {literal(database or self.project.warehouse)} as db (read_only); use db")
+            return connection.execute(query).fetchall()
+
+    def tables(self, but=("runs",)):
+        return {name: self.rows(f"from {name} order by all") for (name,) in self.rows("show tables") if name not in but}
+
+
+@pytest.fixture
+def campus(tmp_path):
+    return Campus(tmp_path / "campus")
+
+
+@pytest.fixture(scope="session")
+def new_campus(tmp_path_factory):
+    """For fixtures of wider scope, and tests that need several projects."""
+    return lambda name="campus": Campus(tmp_path_factory.mktemp(name))
