@@ -51,7 +51,9 @@ def components(points: NDArray[np.float64], memberships: NDArray[np.float64]) ->
     for segment in np.unique(labels):
         own, colour = labels == segment, PALETTE[segment]
         opacity = (0.12 + 0.68 * strength[own]).clip(0, 1).round(2)
-        plot.scatter(*flat[own].T, s=22 if len(flat) < 600 else 10, color=colour, alpha=opacity, linewidths=0)
+        plot.scatter(
+            flat[own, 0], flat[own, 1], s=22 if len(flat) < 600 else 10, color=colour, alpha=opacity, linewidths=0
+        )
         badge = {"boxstyle": "circle,pad=0.35", "facecolor": "white", "edgecolor": colour, "linewidth": 2}
         x, y = flat[own].mean(axis=0)
         plot.text(x, y, str(segment + 1), ha="center", va="center", weight="bold", color=INK, bbox=badge)

@@ -16,7 +16,9 @@ from earlybell_ml.segments.sweep import Doubles
 FUZZINESS = (2.0, 1.5, 1.2)
 RESAMPLES = 5
 STABLE = 0.7
-TOLERANCE = 0.01
+CLEAR_SEPARATION = 0.7
+# In shares of the outcome's variance.
+TOLERANCE, WORTH_OF_GAPS = 0.003, 0.02
 # A number of segments is in the running if it explains this share of what the best one does.
 NEARLY_AS_MUCH = 0.93
 # Each further segment is one more to plan for, and must earn this much silhouette.
@@ -81,8 +83,8 @@ def stability(found: Partition, seed: int) -> float:
 def least_focused(partitions: list[Partition], seed: int) -> Partition:
     """Of partitions in order of focus, the first stable one that explains about as much as any."""
     whole = [found for found in partitions if not found.quality.is_collapsed] or partitions
-    most = max(found.quality.explained for found in whole)
-    running = [found for found in whole if found.quality.explained >= most - TOLERANCE]
+    best = max((found.quality for found in whole), key=lambda quality: quality.explained)
+    running = [found for found in whole if _rivals(found.quality, best)]
     for found in running:
         found.quality.stability = stability(found, seed)
         if not found.quality.is_unstable:
@@ -105,6 +107,12 @@ def choose(partitions: list[Partition]) -> Partition:
 def order_like(earlier: Doubles, memberships: Doubles) -> Integers:
     """The order of clusters in which they share the most with the earlier memberships of the same rows."""
     return np.asarray(linear_sum_assignment(earlier.T @ memberships, maximize=True)[1])
+
+
+def _rivals(quality: Quality, best: Quality) -> bool:
+    """Borders that follow real gaps between rows are worth a little more of the outcome's variance."""
+    has_gaps = quality.separation > max(best.separation, CLEAR_SEPARATION)
+    return quality.explained >= best.explained - (WORTH_OF_GAPS if has_gaps else TOLERANCE)
 
 
 def _measure(model: FuzzyCMeans, space: Space, outcome: Doubles) -> Quality:

@@ -47,8 +47,8 @@ class Score:
 class Comparison:
     scores: list[Score]  # the winner first
     weights: Doubles  # per input; they add up to 1, or are all 0 if no input helps
-    expected: Doubles  # per row, in standard deviations: the mean of the best three, fitted on all rows
-    held_out: Doubles  # the same from the folds that had not seen the row
+    folds: Integers
+    held_out: dict[str, Doubles]  # each candidate's predictions, in standard deviations
 
 
 def candidates(rows: int, seed: int) -> dict[str, Any]:
@@ -98,22 +98,17 @@ def compare(
         inputs = X[:, kept]
         for name, candidate in models.items():
             rows = train[: SLOW.get(name)]
-            model = _fit(candidate, inputs[rows], y[rows])
+            model = fit(candidate, inputs[rows], y[rows])
             predicted[name][test] = model.predict(inputs[test])
             fitted[name].append((model, kept, test))
-    inputs, learnt_from = X[:, screen(encoder, X, y)], len(train)
-    width = inputs.shape[1]
+    width, learnt_from = int(screen(encoder, X, y).sum()), len(train)
     scores = [
         _score(name, (y - values) * outcome.std(), outcome, width, min(SLOW.get(name, learnt_from), learnt_from))
         for name, values in predicted.items()
     ]
     scores.sort(key=lambda score: score.mse)
-    losses = np.sum([_losses(*fit, X, y, sources, random) for fit in fitted[scores[0].name]], axis=0).clip(0)
-    best, order = [score.name for score in scores[:3]], random.permutation(len(y))
-    refitted = [_fit(models[name], inputs[order[: SLOW.get(name)]], y[order[: SLOW.get(name)]]) for name in best]
-    expected = np.mean([model.predict(inputs) for model in refitted], axis=0)
-    held_out = np.mean([predicted[name] for name in best], axis=0)
-    return Comparison(scores, losses / (losses.sum() or 1), expected, held_out)
+    losses = np.sum([_losses(*own, X, y, sources, random) for own in fitted[scores[0].name]], axis=0).clip(0)
+    return Comparison(scores, losses / (losses.sum() or 1), folds, predicted)
 
 
 def screen(encoder: Encoder, X: Doubles, y: Doubles) -> Mask:
@@ -121,12 +116,12 @@ def screen(encoder: Encoder, X: Doubles, y: Doubles) -> Mask:
     sources = encoder.sources
     tests = [relevance(column, X[:, sources == at], y) for at, column in enumerate(encoder.columns_)]
     p_values = np.array([test.p_value for test in tests])
-    strongest = np.lexsort(([-abs(test.statistic) for test in tests], p_values))[:MOST_INPUTS]
+    strongest = np.lexsort((-np.abs([test.statistic for test in tests]), p_values))[:MOST_INPUTS]
     significant = strongest[p_values[strongest] < SIGNIFICANCE]
     return np.isin(sources, significant if len(significant) else strongest)
 
 
-def _fit(candidate: Any, X: Doubles, y: Doubles) -> Any:
+def fit(candidate: Any, X: Doubles, y: Doubles) -> Any:
     with warnings.catch_warnings():
         # A poor fit shows in the comparison; nobody could act on the warning.
         warnings.simplefilter("ignore", ConvergenceWarning)

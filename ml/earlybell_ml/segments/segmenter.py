@@ -5,16 +5,16 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from lightgbm import Booster
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from earlybell_ml.arrays import Integers
 from earlybell_ml.segments.cmeans import Distance, FuzzyCMeans
 from earlybell_ml.segments.encoding import Encoder
+from earlybell_ml.segments.expectation import expect
 from earlybell_ml.segments.partition import Partition, Space, choose, least_focused, order_like, partition
 from earlybell_ml.segments.profiles import Profile, describe
-from earlybell_ml.segments.regressions import FOLDS, Comparison, boosted, compare, screen
+from earlybell_ml.segments.regressions import FOLDS, Comparison, compare, screen
 from earlybell_ml.segments.relevance import Relevance, relevance
 from earlybell_ml.segments.sweep import Doubles
 
@@ -22,7 +22,7 @@ FEWEST_ROWS = 30
 ROWS_PER_SEGMENT = 10
 MOST_ROWS = 12_000
 MOST_SEGMENTS = 8
-FOCUSES = (0.0, 0.3, 0.5, 0.7, 0.85)
+FOCUSES = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95)
 # Below this R² the importances are noise.
 LEAST_R2 = 0.02
 CHUNK = 50_000
@@ -81,11 +81,9 @@ class Segmenter(BaseEstimator):
         comparison = self._weigh(table, known, members if members.max() >= 2 * FOLDS else np.arange(len(rows)))
         encoded = self.encoder_.transform(table)
         earlier = like.predict_proba(table) if like else None
-        # Whichever regressions won, one small model of their predictions is quick to apply and plain to store.
-        copy = boosted(self.random_state, n_estimators=150, num_leaves=16, min_child_samples=max(len(rows) // 400, 4))
-        self.expectation_ = copy.fit(encoded, comparison.expected).booster_.model_to_string()
-        expected = np.asarray(copy.predict(encoded))
-        found = self._divide(self._spaces(encoded, expected, comparison.held_out), known, earlier)
+        self.expectation_, held_out = expect(encoded, known, self._encoded_weights, comparison, self.random_state)
+        expected = self.expectation_.predict(encoded)
+        found = self._divide(self._spaces(encoded, expected, held_out), known, earlier)
         self.quality_, self.cmeans_ = found.quality, found.model
         self.scales_ = self._scales(encoded, expected, found.quality.focus)
         memberships = found.model.predict_proba(found.points)
@@ -100,9 +98,7 @@ class Segmenter(BaseEstimator):
     def transform(self, X: pd.DataFrame) -> Doubles:
         """The weighted space in which rows are clustered."""
         encoded = self.encoder_.transform(X)
-        expected = np.zeros(len(X))
-        if self.quality_.focus:
-            expected = np.asarray(Booster(model_str=self.expectation_).predict(encoded, num_threads=1))
+        expected = self.expectation_.predict(encoded) if self.quality_.focus else np.zeros(len(X))
         return _points(encoded, expected, self.scales_)
 
     def predict_proba(self, X: pd.DataFrame) -> Doubles:
@@ -171,9 +167,13 @@ class Segmenter(BaseEstimator):
         self.encoder_.columns_ = [column for column in columns if column.name in self.weights_]
         return comparison
 
+    @property
+    def _encoded_weights(self) -> Doubles:
+        return np.take(list(self.weights_.values()), self.encoder_.sources)
+
     def _scales(self, encoded: Doubles, expected: Doubles, focus: float) -> Doubles:
         """A factor per encoded column, and a last one for the expected outcome."""
-        weights = np.array(list(self.weights_.values()))[self.encoder_.sources] ** (0.5 if focus else 1)
+        weights = self._encoded_weights ** (0.5 if focus else 1)
         weights *= np.sqrt((1 - focus) / ((encoded * weights).var(axis=0).sum() or 1))
         return np.append(weights, np.sqrt(focus) / (expected.std() or 1))
 

@@ -56,7 +56,7 @@ def sweep(
             for row in range(count - at * BLOCK, BLOCK):
                 pull[row] = 0
             mass[cluster] += _sum(pull)
-            cost += _dot(pull, squared[cluster])
+            cost += float(_dot(pull, squared[cluster]))
             for column in range(len(block)):
                 sums[cluster, column] += _dot(pull, block[column])
     return sums, mass, cost
