@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
-from earlybell.intake.inbox import Inbox
+from earlybell.intake.explained import require_explained
+from earlybell.intake.inbox import Inbox, files_named
 from earlybell.intake.record import Delivery, Record
 from earlybell.project import Project
 from earlybell.refusal import Refusal
@@ -12,7 +13,7 @@ from earlybell.refusal import Refusal
 if TYPE_CHECKING:
     from earlybell.settings import Settings
 
-__all__ = ["Delivery", "deliveries", "take_in"]
+__all__ = ["Delivery", "deliveries", "take_back", "take_in"]
 
 
 def take_in(project: Project, settings: "Settings", as_of: date | None, accept: Sequence[str] = ()) -> list[Delivery]:
@@ -26,8 +27,10 @@ def take_in(project: Project, settings: "Settings", as_of: date | None, accept: 
         new = load(inbox)
     elif inbox.problems:
         raise Refusal(*inbox.problems)
-    elif inbox.copies:
-        inbox.record.append(copies=inbox.copies)
+    else:
+        require_explained(inbox.record.in_force, settings)
+        if inbox.copies:
+            inbox.record.append(copies=inbox.copies)
     inbox.remember()
     return new
 
@@ -35,3 +38,21 @@ def take_in(project: Project, settings: "Settings", as_of: date | None, accept: 
 def deliveries(project: Project) -> list[Delivery]:
     """The deliveries in force, in order."""
     return Record.of(project).in_force
+
+
+def take_back(project: Project, name: str) -> Delivery:
+    """Unload the delivery with this number, or the latest of this file. What it replaced or dropped stands again."""
+    record = Record.of(project)
+    in_force = {delivery.number: delivery for delivery in record.in_force}
+    if name.isdecimal() and int(name) in record.deliveries:
+        number = int(name)
+    else:
+        files = files_named(name, list(record.versions), project)
+        if len(files) != 1:
+            found = f"could be {' or '.join(files)}" if files else "was never delivered"
+            raise Refusal(f"{name} {found}. `earlybell unload PROJECT` lists the deliveries.")
+        number = record.versions[files[0]][-1]
+    if number not in in_force:
+        raise Refusal(f"{name} is already unloaded. To unload an earlier version too, give that delivery's number.")
+    record.append(unloaded=[number])
+    return in_force[number]

@@ -87,19 +87,31 @@ def _probes(rows: Rows, parameters: Mapping[str, Any]) -> Iterator[tuple[str, Pr
 
 
 def _grade_probes(rows: Rows, grades: pa.Array, parameters: Mapping[str, Any]) -> Iterator[tuple[str, Probe]]:
-    """A grade does not matter beside a remark that overrides it, or on a void row."""
-    exempt = np.zeros(len(rows), bool)
-    for name, excuses in (("remark", parameters["grades"]), ("is_void", ["true"])):
-        if name in rows.columns:
-            exempt |= rows.columns[name].among(excuses)
+    exempt = rows.excused(parameters["grades"])
     listed = pc.is_in(grades, pa.array(parameters["grades"], pa.string()))
     numbers = numbers_in(pc.if_else(listed, None, grades))
     if parameters["highest_grade"] is not None:
         yield "numeric_grade", Probe(rows, "grade", numbers, exempt)
         grades = pc.if_else(numbers.is_valid(), None, grades)
     elif "points" in rows.columns:
-        exempt |= rows.columns["grade"].where(numbers.is_valid()) & ~rows.columns["points"].blank()
+        exempt |= _has_own_points(rows)
     yield "grade", Probe(rows, "grade", grades, exempt)
+
+
+def _has_own_points(rows: Rows) -> Mask:
+    """On a letter scale, a number is a grade only with its points beside it."""
+    grades = rows.columns["grade"]
+    return grades.where(numbers_in(grades.values).is_valid()) & ~rows.columns["points"].blank()
+
+
+def grades_to_explain(rows: Rows, keep: Mask, scale: Sequence[str]) -> list[str]:
+    """The distinct grades of these rows that mean nothing without the scale."""
+    if "grade" not in rows.columns:
+        return []
+    keep = keep & ~rows.excused(scale)
+    if rows.kind.name == "grades" and "points" in rows.columns:
+        keep &= ~_has_own_points(rows)
+    return sorted(filter(None, rows.columns["grade"].take(keep).texts))
 
 
 def _term_days(rows: Rows) -> Probe:

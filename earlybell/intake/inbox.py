@@ -77,7 +77,10 @@ class Inbox:
             self.copies += [(file, held.number)] if held else []
         if held:
             original_speaks = held.file != file and self.contents.get(held.file) == content
-            return None if held.id == identity or original_speaks else self._reread(held, identity, file)
+            # A new grade_scale may explain the grades for which rows were rejected.
+            is_stale = held.rows_rejected and held.grades and any(a.delivery.kind == "grade_scale" for a in self.arrivals)
+            is_current = original_speaks or (held.id == identity and not is_stale)
+            return None if is_current else self._reread(held, identity, file)
         number = max([0, *self.record.deliveries, *known]) + 1
         return Delivery(identity, number, kind, file, content, today, replaces=self._replaced(file, known))
 
@@ -100,7 +103,7 @@ class Inbox:
         """A hash of the content and of just those settings that bear on how it is read."""
         kind, export = KINDS[file.partition("/")[0]], self.settings.export(file)
         read_by = export.model_dump(exclude={"mode"}, exclude_defaults=True)
-        if any("file" in source.headers for source in export.columns.values()):
+        if any("file" in source.all_headers for source in export.columns.values()):
             read_by["file"] = file
         if kind.name == "students":
             read_by["attributes"] = self.settings.students.named
@@ -132,7 +135,7 @@ class Inbox:
                 self.problems.append(f"{file} cannot be read: {error.strerror}.")
 
     def _files(self) -> Iterator[str]:
-        for path in _visible_files(self.project.inbox):
+        for path in visible_files(self.project.inbox):
             file = path.relative_to(self.project.inbox).as_posix()
             folder, _, name = file.partition("/")
             if file != file.encode(errors="replace").decode():
@@ -169,7 +172,7 @@ def is_passed_over(name: str) -> bool:
     return name.startswith((".", "~")) or name.lower() in CLUTTER or name.lower().endswith(UNFINISHED)
 
 
-def _visible_files(inbox: Path) -> Iterator[Path]:
+def visible_files(inbox: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(inbox, followlinks=True):
         folders[:] = [name for name in folders if not is_passed_over(name)]
         yield from (Path(folder, name) for name in names if not is_passed_over(name))

@@ -24,7 +24,7 @@ class Preset(Section):
     columns: Columns = {}
     marks: list[str] = []
     labs: list[str] = []
-    nobody: list[str] = []
+    nobody: dict[str, list[str]] = {}
     scale: str | None = None
 
 
@@ -46,7 +46,7 @@ class Layout:
 
     @property
     def used(self) -> set[str]:
-        return {plain(header) for source in self.sources.values() for header in source.headers}
+        return {plain(header) for source in self.sources.values() for header in source.all_headers}
 
     def places(self) -> list[int]:
         used = self.used
@@ -72,7 +72,7 @@ def _match(row: int, headers: list[str], kind: Kind, export: Export, attributes:
     present |= {plain(name) for name in WIDE_COLUMNS if export.wide}
 
     def has(source: Source) -> bool:
-        return all(plain(header) in present for header in source.headers)
+        return _available(source, present) is not None
 
     def fits(preset: Preset) -> bool:
         needed = [source for name, source in preset.columns.items() if name in kind.required]
@@ -90,7 +90,7 @@ def _match(row: int, headers: list[str], kind: Kind, export: Export, attributes:
                 update=changes | given.model_dump(include={"pattern"}, exclude_none=True)
             )
         if source := given if given and has(given) else found:
-            sources[name] = source
+            sources[name] = _available(source, present) or source
 
     # A setting that finds nothing is a slip, unless the file is plainly in another layout than the one it describes.
     unmet = {name: source for name, source in export.columns.items() if not has(source)}
@@ -100,6 +100,16 @@ def _match(row: int, headers: list[str], kind: Kind, export: Export, attributes:
     ours = {name: source for name, source in sources.items() if name in kind.fields}
     named = {ATTRIBUTE + name: sources[name] for name in attributes if name in sources}
     return Layout(row, [header.strip() for header in headers], preset, ours | named, missing)
+
+
+def _available(source: Source | None, present: set[str]) -> Source | None:
+    """The source, without those of its fallbacks whose headers the file lacks."""
+    if source is None:
+        return None
+    otherwise = _available(source.otherwise, present)
+    if all(plain(header) in present for header in source.headers):
+        return source.model_copy(update={"otherwise": otherwise})
+    return otherwise
 
 
 def explain_missing(layout: Layout, kind: Kind) -> Unreadable:

@@ -1,10 +1,12 @@
 """Reads, checks and stores the inbox's new files: all of them, or none."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
-from earlybell.intake.checking import check_values
+from earlybell.intake.checking import check_values, grades_to_explain
 from earlybell.intake.context import Context
+from earlybell.intake.explained import require_explained
 from earlybell.intake.guards import broken_rows, dropped_rows, emptied, unmatched_attributes
 from earlybell.intake.inbox import Arrival, Inbox, stamp
 from earlybell.intake.keys import settle_keys
@@ -42,7 +44,8 @@ def stage(inbox: Inbox, staging: Path) -> list[Delivery]:
             problems += refusal.problems
     files = [rows for _, rows in read]
     unread = {a.delivery.kind for a in inbox.arrivals if a.delivery.file not in {r.delivery.file for r, _ in read}}
-    parameters = Context(inbox, files).parameters()
+    context = Context(inbox, files)
+    parameters = context.parameters()
     # With the calendar unreadable every term would be unknown, which would only bury the cause.
     for kind, column, name in (("calendar", "term", "terms"), ("grade_scale", "grade", "grades")):
         if kind in unread:
@@ -57,10 +60,12 @@ def stage(inbox: Inbox, staging: Path) -> list[Delivery]:
         faults = emptied(arrival, rows) + broken_rows(rows)
         problems += faults
         if not faults and _is_storable(rows, stopping):
-            new.append(store(rows, keep, arrival.delivery, staging))
+            delivery = replace(arrival.delivery, grades=grades_to_explain(rows, keep, parameters["grades"]))
+            new.append(store(rows, keep, delivery, staging))
     problems += dropped_rows(inbox, new, staging)
     if problems:
         raise Refusal(*problems)
+    require_explained([*context.stored, *new], inbox.settings)
     return new
 
 

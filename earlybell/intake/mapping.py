@@ -32,8 +32,8 @@ def read_columns(sheet: Sheet, layout: Layout, export: Export, stem: str) -> Tab
     columns = [_derive(source, column, len(table.lines)) for source in layout.sources.values()]
     table = Table(list(layout.sources), columns, table.lines, table.broken)
     if layout.preset.nobody:
-        ids = [columns[table.names.index(name)] for name in ("student_id", "course_id")]
-        table = table.take(~np.logical_or.reduce([column.among(layout.preset.nobody) for column in ids]))
+        nobody = [columns[table.names.index(name)].among(ids) for name, ids in layout.preset.nobody.items()]
+        table = table.take(~np.logical_or.reduce(nobody))
     return table
 
 
@@ -48,6 +48,10 @@ def _derive(source: Source, column: Callable[[str], Column], rows: int) -> Colum
     if source.values:
         values = {theirs.casefold(): ours for theirs, ours in source.values.items()}
         derived = derived.map(lambda text: values.get(text.casefold(), text and values.get("*", text)))
+    if source.spread and len(derived.values) == 2 and "" in derived.texts:
+        derived = Column.constant(max(derived.texts), rows)
+    if source.otherwise and (blank := derived.blank()).any():
+        derived = derived.unless(blank, _derive(source.otherwise, column, rows))
     return derived
 
 

@@ -33,6 +33,7 @@ class Delivery:
     rows_rejected: int = 0
     columns: list[str] = field(default_factory=list)
     terms: list[str] = field(default_factory=list)
+    grades: list[str] = field(default_factory=list)  # those that the scale must explain, or that it adds to it
     scope: list[str] = field(default_factory=list)  # its terms or, for activity, its days
     replaces: list[int] = field(default_factory=list)  # the deliveries whose rows it drops, within its scope
     stored_as: str = ""

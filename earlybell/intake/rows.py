@@ -1,6 +1,7 @@
 """One file's rows in our columns, on their way through the checks."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,6 +39,14 @@ class Rows:
         start = starts[bisect_left(starts, line) - 1]
         return f"sheet {self.sheets[start]}, line {line - start}"
 
+    def excused(self, scale: Sequence[str]) -> Mask:
+        """The rows whose grade does not matter: void ones, and those with a remark that overrides it."""
+        excused = np.zeros(len(self), bool)
+        for name, excuses in (("remark", scale), ("is_void", ["true"])):
+            if name in self.columns:
+                excused |= self.columns[name].among(excuses)
+        return excused
+
     def sound(self) -> Mask:
         """The rows that nothing has rejected."""
         sound = np.ones(len(self), bool)
@@ -49,7 +58,7 @@ def read_rows(path: Path, file: str, settings: Settings) -> Rows:
     kind, export = KINDS[file.partition("/")[0]], settings.export(file)
     with refusing(file):
         sheets = _sheets(path, file, settings)
-        tables = [read_columns(sheet, layout, export, path.name.partition(".")[0]) for sheet, layout in sheets]
+        tables = [read_columns(sheet, layout, export, stem(path)) for sheet, layout in sheets]
         tables = [_without_sums(table, kind) for table in tables]
         starts = np.cumsum([0, *(table.lines.max(initial=1) for table in tables)]).tolist()
         names = dict.fromkeys([*kind.required, *(name for table in tables for name in table.names)])
@@ -63,6 +72,10 @@ def read_rows(path: Path, file: str, settings: Settings) -> Rows:
         rows.reasons = {int(row): broken[lines[row]] for row in np.flatnonzero(np.isin(lines, list(broken)))}
         rows.slipped = list(rows.reasons)
     return rows
+
+
+def stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
 
 
 def _sheets(path: Path, file: str, settings: Settings) -> list[tuple[Sheet, Layout]]:

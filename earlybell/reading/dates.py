@@ -7,7 +7,6 @@ from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pyarrow.compute as pc
-from dateutil.parser import isoparse
 
 from earlybell.reading.limits import Unreadable
 from earlybell.reading.numbers import PLACEHOLDERS
@@ -57,7 +56,7 @@ def _campus_day(text: str, time_zone: str | None) -> str:
     if not re.match(ZONED_TIME, text):
         return text
     try:
-        moment = isoparse(text.replace("UTC", "Z"))
+        moment = datetime.fromisoformat(text.replace("UTC", "Z"))
         # Midnight UTC is how many systems write a plain day.
         is_day = moment.utcoffset() == timedelta(0) and (moment.hour, moment.minute) == (0, 0)
         return (moment.astimezone(ZoneInfo(time_zone)) if time_zone and not is_day else moment).date().isoformat()

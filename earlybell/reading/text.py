@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TYPE_CHECKING, cast
 
 import chardet
 import numpy as np
@@ -18,6 +18,9 @@ import pyarrow.csv
 from earlybell.reading import limits
 from earlybell.reading.limits import Unreadable
 from earlybell.reading.table import CODED_TEXT, HEAD_ROWS, Column, Integers, Table
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 BLOCK = 16 * limits.MB
 SEPARATORS = "\t;|,"
@@ -98,7 +101,7 @@ class TextSheet:
     ) -> tuple[Block, int]:
         """Parse row by row a block with short rows, long rows or line breaks in cells. Its last may run into `rest`."""
         last = line + block.count("\n") + (not block.endswith("\n"))
-        cells, lines, held = [list[str]() for _ in places], [], list[str]()
+        cells, lines, held = [list[str]() for _ in places], list[int](), list[str]()
         for row in self._parse(_holding(chain(_lines(io.StringIO(block)), _lines(rest)), held)):
             if len(held) > 1 or (row and row[-1].endswith("\n")):
                 self._check_quotes(held, line + 1)
@@ -123,7 +126,7 @@ class TextSheet:
         except csv.Error:
             raise Unreadable(f"has a quote on line {line} that is never closed. Close or remove it.") from None
 
-    def _parse(self, lines: Iterator[str], *, strict: bool = False) -> "csv.Reader":
+    def _parse(self, lines: Iterator[str], *, strict: bool = False) -> "Reader":
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=strict)
 
     def _bytes(self) -> IO[bytes]:

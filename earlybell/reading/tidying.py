@@ -47,7 +47,7 @@ def _clean(column: Column) -> Column:
     text = pc.utf8_trim_whitespace(text)
     if pc.any(pc.or_(pc.starts_with(text, "="), pc.starts_with(text, "'"))).as_py():
         # ="0429" and '0429 are how exports keep a spreadsheet from dropping the zero.
-        text = pc.replace_substring_regex(text, r"""^(?:="(.*)"|'(\d[^']*))$""", r"\1\2")
+        text = pc.replace_substring_regex(text, r"""^(?:="(.*)"|'([\d=+@-][^']*))$""", r"\1\2")
     return column.recode(pc.if_else(pc.is_in(text, NULLS), "", text))
 
 

@@ -38,7 +38,12 @@ class WorkbookSheet:
         self.head = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False, nrows=HEAD_ROWS)]
 
     def read(self, header: int, places: Sequence[int]) -> Table:
-        rows = self.sheet.to_python(skip_empty_area=False)[header + 1 :]
+        rows = self.sheet.to_python(skip_empty_area=False)
+        # An id merged down a student's rows is stored only in the first.
+        for (top, left), (bottom, _) in self.sheet.merged_cell_ranges or ():
+            for row in rows[top + 1 : bottom + 1] if top > header and rows and left < len(rows[0]) else ():
+                row[left] = rows[top][left]
+        rows = rows[header + 1 :]
         columns = [Column.of([pa.array([cell_text(row[place]) for row in rows], pa.string())]) for place in places]
         lines = np.arange(len(rows), dtype=np.int32) + header + 2
         return Table([self.head[header][place] for place in places], columns, lines)

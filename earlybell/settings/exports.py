@@ -5,10 +5,10 @@ import difflib
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 from zoneinfo import available_timezones
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from earlybell.intake.kinds import KINDS
 from earlybell.settings.section import Section
@@ -21,12 +21,23 @@ class Source(Section):
 
     `column` is a header, or a template of several such as "{Year}-{Season}"; `value` is the same text on every row.
     `pattern` keeps the first group of a regular expression. `values` translates, with "*" for all others.
+    Blanks take the file's one other value if `spread` is set, and else come from `otherwise`.
     """
 
     column: str | None = None
     value: str | None = None
     pattern: str | None = None
     values: dict[str, str] = {}
+    spread: bool = False
+    otherwise: "Source | None" = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_out(cls, source: Any) -> Any:
+        """A header alone is a column, and a list of headers is their values joined by spaces."""
+        if isinstance(source, list):
+            return {"column": " ".join(f"{{{header}}}" for header in source)}
+        return {"column": source} if isinstance(source, str) else source
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -43,14 +54,12 @@ class Source(Section):
     def headers(self) -> list[str]:
         return [] if self.column is None else PLACEHOLDER.findall(self.column) or [self.column]
 
-
-def _spelt_out(source: Any) -> Any:
-    if isinstance(source, list):
-        return {"column": " ".join(f"{{{header}}}" for header in source)}
-    return {"column": source} if isinstance(source, str) else source
+    @property
+    def all_headers(self) -> list[str]:
+        return self.headers + (self.otherwise.all_headers if self.otherwise else [])
 
 
-Columns = dict[str, Annotated[Source, BeforeValidator(_spelt_out)]]
+Columns = dict[str, Source]
 
 
 class Students(Section):
