@@ -53,7 +53,7 @@ def draft_project(project: Project, paths: Sequence[Path]) -> Draft:
     for kind in KINDS:
         (project.inbox / kind).mkdir(parents=True, exist_ok=True)
     draft, settings_file = Draft(), SettingsFile(project.settings_file)
-    for path in (file for path in paths for file in (sorted(visible_files(path)) if path.is_dir() else [path])):
+    for path in (file for given in paths for file in (sorted(visible_files(given)) if given.is_dir() else [given])):
         try:
             draft.filed.append(_file(recognise(path, settings), project))
             settings_file.add_columns(draft.filed[-1])
@@ -64,7 +64,9 @@ def draft_project(project: Project, paths: Sequence[Path]) -> Draft:
     contents = _contents(project, load_settings(project.settings_file))
     if contents.grades:
         unexplained = {g: rows for g, rows in contents.grades.items() if g not in contents.listed["grade_scale"]}
-        settings_file.add_grading({"scale": contents.preset_scale} if contents.preset_scale else scale.draft_grading(unexplained))
+        settings_file.add_grading(
+            {"scale": contents.preset_scale} if contents.preset_scale else scale.draft_grading(unexplained)
+        )
     settings_file.add_students([header for f in draft.filed if f.kind.name == "students" for header in f.unused])
     settings_file.add_dimensions(contents.courses)
     settings_file.save()
@@ -73,7 +75,7 @@ def draft_project(project: Project, paths: Sequence[Path]) -> Draft:
     new_terms = {term: rows for term, rows in contents.terms.items() if term not in contents.listed["calendar"]}
     if terms := calendar.draft_calendar(new_terms, date.today()):
         file = _write(project, "calendar", [calendar.COLUMNS, *terms])
-        draft.to_confirm.append(f"{file}: the dates of {len(terms)} terms, and which are short")
+        draft.to_confirm.append(f"{file}: the dates of each term, and which terms are short")
     in_force = load_settings(project.settings_file).grading.resolved
     if grades := scale.draft_grade_scale(contents.grades, in_force, contents.listed["grade_scale"]):
         file = _write(project, "grade_scale", [scale.COLUMNS, *grades])
@@ -115,7 +117,9 @@ def _add_file(contents: Contents, path: Path, file: str, settings: Settings) -> 
         contents.terms.update({term: n * has_results for term, n in _counts(rows.columns["term"]).items()})
     if "grade" in rows.columns:
         open_grades = set(grades_to_explain(rows, rows.sound(), list(settings.grading.resolved.grades)))
-        contents.grades.update({grade: n for grade, n in _counts(rows.columns["grade"]).items() if grade in open_grades})
+        contents.grades.update(
+            {grade: n for grade, n in _counts(rows.columns["grade"]).items() if grade in open_grades}
+        )
         contents.preset_scale = contents.preset_scale or (rows.preset and rows.preset.scale)
     if rows.kind.name in ("grades", "registrations", "courses"):
         contents.courses.update(rows.columns["course_id"].texts)
@@ -126,9 +130,12 @@ def _counts(column: Column) -> dict[str, int]:
 
 
 def _write(project: Project, kind: str, rows: list[list[str]]) -> str:
-    names = (f"inbox/{kind}/drafted{f'-{number}' if number > 1 else ''}.csv" for number in count(1))
+    # Files of one run are ordered by name, and a draft must not outrank the user's own file.
+    names = (f"inbox/{kind}/0-draft-{number}.csv" for number in count(1))
     name = next(name for name in names if not (project.source / name).exists())
     # The user will open this in a spreadsheet, which needs the mark to see UTF-8 and would run =… as a formula.
     with atomically(project.source / name) as draft, draft.open("w", encoding="utf-8-sig", newline="") as text:
-        csv.writer(text).writerows([f"'{cell}" if cell.startswith(tuple("=+-@")) else cell for cell in row] for row in rows)
+        csv.writer(text).writerows(
+            [f"'{cell}" if cell.startswith(tuple("=+-@")) else cell for cell in row] for row in rows
+        )
     return name

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from earlybell.reading.dates import full_year
+
 # Each season's first day, length in days, and the words and letters that name it.
 SEASONS = {
     "winter": ((1, 3), 70, "winter|wint?|wi|wn|冬"),
@@ -49,7 +51,9 @@ def draft_calendar(rows_by_term: Mapping[str, int], today: date) -> list[list[st
     if any(starts[term][0] > today and rows_by_term[term] for term in guessed):
         starts |= {term: (starts[term][0].replace(year=starts[term][0].year - 1), starts[term][1]) for term in guessed}
 
-    has_quarters = any(season == "winter" and sizes[part] >= SHORT * max(sizes.values()) for part, season in named.items())
+    has_quarters = any(
+        season == "winter" and sizes[part] >= SHORT * max(sizes.values()) for part, season in named.items()
+    )
     rows = []
     for term, (start, season) in starts.items():
         start, end = _dates(start, season, has_quarters)
@@ -71,18 +75,22 @@ def _dates(start: date, season: str, has_quarters: bool) -> tuple[date, date]:
 
 def _take_apart(term: str) -> Code | None:
     text = term.lower()
-    if match := re.fullmatch(r"([12])(\d\d)(\d)", text):
-        if not 1980 <= int(text) <= 2049:  # not a year, so PeopleSoft's century, year and term
-            return Code(int(match[2]) + (1900 if int(match[2]) >= 70 else 2000), False, match[3])
+    # Four digits that are no year are PeopleSoft's century, year and term.
+    if (match := re.fullmatch(r"[0-4](\d\d)(\d)", text)) and not 1980 <= int(text) <= 2049:
+        return Code(full_year(match[1]), False, match[2])
     if match := re.search(r"(?<!\d)((?:19|20)\d\d)", text):
         code = Code(int(match[1]), False, "")
     elif match := re.search(r"(?<!\d)(\d\d)(?!\d)", text) if re.search(r"[^\W\d]", text) else None:
-        code = Code(int(match[1]) + (1900 if int(match[1]) >= 70 else 2000), False, "")
+        code = Code(full_year(match[1]), False, "")
     else:
         return None
     after, following = text[match.end() :], code.year + 1
     rest = re.sub(rf"^[-/–_ ]?{following}|^[-/–]{following % 100:02}(?!\d)", "", after)
-    part = re.sub(r"[\W_]+|学年|学期|第|semester\b(?<!wintersemester)(?<!sommersemester)|term|季", "", text[: match.start()] + " " + rest)
+    part = re.sub(
+        r"[\W_]+|学年|学期|第|semester\b(?<!wintersemester)(?<!sommersemester)|term|季",
+        "",
+        text[: match.start()] + " " + rest,
+    )
     return replace(code, spans_years=rest != after, part=part.translate(str.maketrans("一二三", "123")))
 
 
@@ -109,5 +117,10 @@ def _numbered_seasons(sizes: Mapping[str, int]) -> dict[str, tuple[str, int]]:
     for place, part in enumerate(parts):
         before = [seasons[earlier] for earlier in parts[:place] if earlier in seasons]
         season, years_on = before[-1] if before else ("spring", 0)
-        seasons.setdefault(part, ("winter", years_on + 1) if season == "fall" and part < max(regular) else ("summer", years_on + (season == "fall")))
+        seasons.setdefault(
+            part,
+            ("winter", years_on + 1)
+            if season == "fall" and part < max(regular)
+            else ("summer", years_on + (season == "fall")),
+        )
     return seasons

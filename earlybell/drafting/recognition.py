@@ -80,7 +80,9 @@ def _candidates(path: Path, head: list[list[str]], settings: Settings) -> Iterat
 def _evidence(found: Recognised) -> tuple[bool, float]:
     """A preset decides. Otherwise each column counts, a required one more and a guessed one less."""
     columns = len(found.layout.sources) + len(found.kind.required) / 2 - len(found.guesses) / 4
-    is_registration_with_grades = found.kind.name == "registrations" and "grade" in _guess(found.layout, KINDS["grades"])
+    is_registration_with_grades = found.kind.name == "registrations" and "grade" in _guess(
+        found.layout, KINDS["grades"]
+    )
     named = 2.5 if found.kind.name in NEEDS_ITS_NAME else 0.4
     bonus = named * _is_named_for(found.kind, found.path) + 4 * bool(found.options) - 4 * is_registration_with_grades
     return bool(found.layout.preset.kind), columns + bonus
@@ -131,7 +133,9 @@ def _wide(path: Path, head: list[list[str]], layout: Layout, guesses: Guesses) -
     kept = {name: guess for name, guess in guesses.items() if name in ("student_id", "term")}
     not_courses = [header for header in others.values() if header not in courses]
     options = {"wide": True} | ({"not_courses": not_courses} if not_courses else {})
-    return Recognised(path, KINDS["grades"], layout, kept | ({} if "term" in layout.sources else {"term": "{file}"}), options)
+    return Recognised(
+        path, KINDS["grades"], layout, kept | ({} if "term" in layout.sources else {"term": "{file}"}), options
+    )
 
 
 def _are_grades(cells: list[str]) -> bool:

@@ -17,7 +17,8 @@ from earlybell.reading.table import Mask
 
 NUMBER = r"^-?[0-9]+(\.[0-9]+)?(e[+-][0-9]+)?$"
 UNCHECKED_TYPES = ("text", "label", "code", "mark", "attribute", "number")
-MOST_VALUES_LISTED = 200
+MOST_VALUES_LISTED = 1000
+LONG_COLUMN = 5000
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,11 @@ def check_values(files: Sequence[Rows], parameters: Mapping[str, Any]) -> list[s
     distinct = {
         name: pc.unique(pa.chunked_array([p.values for p in group])).drop_null() for name, group in probes.items()
     }
-    frame = pd.DataFrame({name: values.to_pandas() for name, values in distinct.items() if len(values)})
-    failures = validate("exports/values", frame, parameters, skip_absent=True)
+    # A frame pads its columns to the longest, so the many ids go in one of their own.
+    failures = []
+    for is_long in (False, True):
+        columns = {name: v.to_pandas() for name, v in distinct.items() if len(v) and (len(v) > LONG_COLUMN) == is_long}
+        failures += validate("exports/values", pd.DataFrame(columns), parameters, skip_absent=True)
     # Rows whose cells have slipped hold no value worth asking the user about.
     aligned = {rows.file: rows.sound() for rows in files} if failures else {}
     problems = []

@@ -78,7 +78,9 @@ class Inbox:
         if held:
             original_speaks = held.file != file and self.contents.get(held.file) == content
             # A new grade_scale may explain the grades for which rows were rejected.
-            is_stale = held.rows_rejected and held.grades and any(a.delivery.kind == "grade_scale" for a in self.arrivals)
+            is_stale = (
+                held.rows_rejected and held.grades and any(a.delivery.kind == "grade_scale" for a in self.arrivals)
+            )
             is_current = original_speaks or (held.id == identity and not is_stale)
             return None if is_current else self._reread(held, identity, file)
         number = max([0, *self.record.deliveries, *known]) + 1

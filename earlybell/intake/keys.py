@@ -36,15 +36,18 @@ def settle_keys(rows: Rows) -> Mask:
 def _sharing_a_key(rows: Rows, keep: Mask) -> tuple[Integers, Integers]:
     """The rows whose key is not theirs alone, grouped by key and then in file order, and where each group starts."""
     columns = [_with_default(rows.columns[name], name) for name in rows.kind.key if name in rows.columns]
-    keys = combined_codes(columns)
-    ordered = np.sort(keys)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    del ordered
-    if not len(repeated):
-        return repeated, repeated
-    shared = np.flatnonzero(keep & np.asarray(pc.is_in(pa.array(keys), pa.array(repeated))))
-    shared = shared[np.argsort(keys[shared], kind="stable")]
-    return shared, np.flatnonzero(np.diff(keys[shared], prepend=-1))
+    keys, bits = combined_codes(columns), len(keep).bit_length()
+    if keys.max(initial=0) >> (63 - bits):
+        keys = pd.factorize(keys)[0]
+    # Sorting keys with the row's position in their low bits is several times faster than an argsort.
+    keys <<= bits
+    keys |= np.arange(len(keep), dtype=np.int32)
+    packed = keys if keep.all() else keys[keep]
+    packed.sort()
+    repeats = np.zeros(len(packed) + 1, bool)
+    repeats[1:-1] = (packed[1:] ^ packed[:-1]) < (1 << bits)
+    is_shared = repeats[:-1] | repeats[1:]
+    return packed[is_shared] & ((1 << bits) - 1), np.flatnonzero(~repeats[:-1][is_shared])
 
 
 def _with_default(column: Column, name: str) -> Column:

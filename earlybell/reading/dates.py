@@ -95,7 +95,7 @@ def _day(text: str, order: str) -> date:
         return date(*map(int, match.groups()))
     if match := EITHER_ORDER.fullmatch(text):
         day, month = (match[1], match[3]) if order == "day-first" else (match[3], match[1])
-        return date(_year(match[4]), int(month), int(day))
+        return date(full_year(match[4]), int(month), int(day))
     if re.fullmatch(r"[2-6]\d{4}(?:[.,]\d+)?", text):
         return SPREADSHEET_EPOCH + timedelta(int(text[:5]))
     numbers, words = re.findall(r"\d+", text), re.findall(r"[^\W\d]{3,}", text)
@@ -103,8 +103,8 @@ def _day(text: str, order: str) -> date:
     if len(numbers) != 2 or len(months) != 1 or max(map(len, numbers)) > 4:
         raise ValueError(text)
     year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
-    return date(_year(year), months[0], int(day))
+    return date(full_year(year), months[0], int(day))
 
 
-def _year(digits: str) -> int:
+def full_year(digits: str) -> int:
     return int(digits) if len(digits) > 2 else int(digits) + (2000 if int(digits) < 69 else 1900)

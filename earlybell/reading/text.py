@@ -41,7 +41,7 @@ class TextSheet:
         self.encoding = encoding or self._encoding()
         with self._text() as text:
             lines = list(islice(_lines(text), 2 * HEAD_ROWS))
-        if any("\0" in line for line in lines):
+        if any(line.count("\0") > 1 and line.strip("\0") for line in lines):
             raise Unreadable("is not text, a spreadsheet or Parquet. Export it as CSV, or take it out of the inbox.")
         self.separator = _separator(lines)
         self.head = list(islice(self._parse(iter(lines)), HEAD_ROWS))

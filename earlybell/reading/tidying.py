@@ -10,8 +10,10 @@ import pyarrow.compute as pc
 
 from earlybell.reading.table import Column, Mask, Table
 
-INVISIBLE = r"[\x{feff}\x{200b}-\x{200f}\x{202a}-\x{202e}\x{2060}\x{ad}\x00\x1a]"
+INVISIBLE = r"[\x{feff}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}\x{ad}\x00\x1a]|\x1b\[[0-9;]*m"
 NULLS = pa.array(["NULL", "null", "(null)", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"])
+# A row right under the header may give units, such as (hours).
+UNIT = r"|-+|%|\(.*\)|\[.*\]"
 TOTAL = (
     r"(?i)^(?:(?:\S+ )?(?:sub-?)?totals?|sum|summe|gesamt\pL*|ergebnis|average|mean|count|totale|totaal|итого|всего"
     r"|合计|总计|小计|平均|共计?)(?: ?[:：].*| \(?\d.*| (?:for|of|students|rows|records|credits|general|général)\b.*)?$"
@@ -36,6 +38,8 @@ def tidy(table: Table) -> Table:
     blanks = [column.blank() for column in table.columns]
     furniture = np.logical_and.reduce(blanks) | _totals(table, blanks) | _repeated_headers(table)
     _mark_footers(table, blanks, furniture)
+    if len(furniture) and len(blanks) > 1:
+        furniture[0] |= all(re.fullmatch(UNIT, column[0]) for column in table.columns)
     return table.take(~furniture) if furniture.any() else table
 
 
