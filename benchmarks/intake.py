@@ -57,7 +57,9 @@ def measure(side: str, project: Project, export: Path) -> tuple[float, float, fl
     if side == "Earlybell":
         earlybell.intake.take_in(project, Settings(), None)
     else:
-        connect().execute(f"set enable_progress_bar = false; copy (from read_csv({literal(export)})) to {literal(project.root / 'bare.parquet')}")
+        connect().execute(
+            f"set enable_progress_bar = false; copy (from read_csv({literal(export)})) to {literal(project.root / 'bare.parquet')}"
+        )
     return time.perf_counter() - wall, time.process_time() - cpu, resource.getrusage(0).ru_maxrss / 2**20
 
 

@@ -18,6 +18,7 @@ from earlybell.settings.exports import Export
 from earlybell.settings.grading import built_in_scales
 
 Guesses = dict[str, str | list[str]]
+OUR_NAMES = {plain(name) for kind in KINDS.values() for name in kind.fields}
 # Student and term alone fit several kinds, and taking a list of enrolments for degrees would end everyone's warnings.
 NEEDS_ITS_NAME = ("completions", "interim_grades")
 
@@ -70,11 +71,20 @@ def _candidates(path: Path, head: list[list[str]], settings: Settings) -> Iterat
         if guesses:
             guessed = Export.model_validate({"columns": {**guesses, **export.columns}})
             layout = find_layout(head, kind, guessed) or layout
-        is_named = layout.preset.kind or kind.name not in NEEDS_ITS_NAME or _is_named_for(kind, path)
-        if not layout.missing and is_named and (len(layout.sources) > 1 or _is_named_for(kind, path)):
+        if not layout.missing and _says_enough(path, kind, layout):
             yield Recognised(path, kind, layout, guesses)
         elif kind.name == "grades" and (wide := _wide(path, head, layout, guesses)):
             yield wide
+
+
+def _says_enough(path: Path, kind: Kind, layout: Layout) -> bool:
+    """An id, or an id and a term, could start any export, so the rest of the file or its name must point the way."""
+    if layout.preset.kind or _is_named_for(kind, path):
+        return True
+    if kind.name == "students":
+        signs = [*HINTS["headers"]["course_id"], *HINTS["headers"]["grade"], *HINTS["headers"]["date"], "date"]
+        return not any(re.fullmatch(sign, plain(header)) for sign in signs for header in layout.headers)
+    return kind.name not in NEEDS_ITS_NAME and len(layout.sources) > (2 if kind.name == "term_records" else 1)
 
 
 def _evidence(found: Recognised) -> tuple[bool, float]:
@@ -126,9 +136,10 @@ def _wide(path: Path, head: list[list[str]], layout: Layout, guesses: Guesses) -
         header
         for place, header in others.items()
         if not re.search(HINTS["not_courses"], header.lower())
+        and plain(header) not in OUR_NAMES
         and _are_grades([row[place].strip().upper() for row in rows if place < len(row)])
     ]
-    if len(courses) < max(2, 0.6 * len(others)) or _is_named_for(KINDS["students"], path):
+    if not rows or len(courses) < max(2, 0.6 * len(others)) or _is_named_for(KINDS["students"], path):
         return None
     kept = {name: guess for name, guess in guesses.items() if name in ("student_id", "term")}
     not_courses = [header for header in others.values() if header not in courses]

@@ -1,6 +1,6 @@
 """What the checks on one file need to know from the others: the terms, the grades and the ids."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -12,6 +12,7 @@ from earlybell.intake.inbox import Inbox
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.record import Delivery
 from earlybell.intake.rows import Rows
+from earlybell.reading.table import Column
 
 # Official GPAs run past the top grade where A+ or honours courses carry a bonus.
 GPA_HEADROOM = 1.25
@@ -53,30 +54,33 @@ class Context:
         distinct = [chunk.dictionary if pa.types.is_dictionary(chunk.type) else chunk for chunk in chunks]
         return pc.unique(pa.chunked_array([values.cast(pa.string()) for values in distinct], pa.string())).drop_null()
 
-    def _shortened(self, column: str) -> list[str]:
-        """Ids such as 429 where another file has 0429, unless the two are known to be different.
+    def with_shortened_ids(self, parameters: Mapping[str, Any]) -> list[Rows]:
+        """The ids of earlier deliveries that a new file shows to have lost their zeros, to be checked again."""
+        replaced = {n for d in [*self.stored, *(a.delivery for a in self.inbox.arrivals)] for n in d.replaces}
+        found = []
+        for column in (column for column in ROSTERS if parameters[f"shortened_{column}s"]):
+            for delivery in (d for d in self._holding(column) if d.number not in replaced):
+                with pq.ParquetFile(delivery.rows(self.inbox.record.folder)) as file:
+                    ids, lines = file.read([column, "line"]).columns
+                name = f"{delivery.file} (delivery {delivery.number})"
+                found.append(Rows(name, KINDS[delivery.kind], None, {column: Column.of(ids.chunks)}, lines.to_numpy()))
+        return found
 
-        They are when the roster lists both or, if it lists neither, when any one file does.
-        """
-        new = [(rows.kind.name, rows.columns[column].values) for rows in self.files if column in rows.columns]
-        if not any(pc.any(pc.utf8_is_digit(ids)).as_py() for _, ids in new):
+    def _holding(self, column: str) -> list[Delivery]:
+        """Activity is left out: it is most of the record, and an id that is only there matters to no one."""
+        return [delivery for delivery in self.stored if column in delivery.columns and delivery.kind != "activity"]
+
+    def _shortened(self, column: str) -> list[str]:
+        """Ids such as 429 where there is also a 0429, unless the roster lists both."""
+        new = [rows.columns[column].values for rows in self.files if column in rows.columns]
+        if not any(pc.any(pc.utf8_is_digit(ids)).as_py() for ids in new):
             return []
-        # Activity is most of the record, and holds no id that matters and is nowhere else.
-        stored = [d for d in self.stored if column in KINDS[d.kind].fields and d.kind != "activity"]
-        files = new + [(delivery.kind, self._read(delivery, column)) for delivery in stored]
-        everyone = pc.unique(pa.chunked_array([ids for _, ids in files]))
+        everyone = pc.unique(pa.chunked_array(new + [self._read(d, column) for d in self._holding(column)]))
         digits = everyone.filter(pc.utf8_is_digit(everyone))
         bare = pc.utf8_ltrim(digits, "0")
         counts = pc.value_counts(bare)
         clashing = digits.filter(pc.is_in(bare, counts.field("values").filter(pc.greater(counts.field("counts"), 1))))
-        if not len(clashing):
-            return []
-        held = [(kind, set(ids.filter(pc.is_in(ids, clashing)).to_pylist())) for kind, ids in files]
-        roster = set().union(*(ids for kind, ids in held if kind == ROSTERS[column]))
-        longest = {text.lstrip("0"): text for text in sorted(clashing.to_pylist(), key=len)}
-        pairs = [{text, longest[text.lstrip("0")]} for text in clashing.to_pylist()]
-        return [
-            min(pair, key=len)
-            for pair in pairs
-            if len(pair) == 2 and not (pair <= roster if pair & roster else any(pair <= ids for _, ids in held))
-        ]
+        ids = sorted(clashing.to_pylist(), key=len)
+        longest = {text.lstrip("0"): text for text in ids}
+        roster = set(self._all(ROSTERS[column], column) if ids else ())
+        return [text for text in ids if text != (full := longest[text.lstrip("0")]) and not {text, full} <= roster]

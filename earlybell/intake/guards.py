@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from earlybell.database import connect
+from earlybell.intake.checking import numbers_in
 from earlybell.intake.inbox import Arrival, Inbox
 from earlybell.intake.kinds import ATTRIBUTE, KINDS
 from earlybell.intake.record import Delivery
 from earlybell.intake.rows import Rows
 from earlybell.intake.versions import key_of, with_drops
+from earlybell.settings.grading import Scale
 
 MOST_BROKEN = 0.01
 MOST_DROPPED = 0.5
@@ -34,6 +36,16 @@ def broken_rows(rows: Rows) -> list[str]:
     for reason, count in counts.most_common(REASONS_SHOWN):
         lines.append(f"  {rows.place(firsts[reason])}{f' and {count - 1:,} more' if count > 1 else ''}: {reason}")
     return ["\n".join(lines + ["  and others"] * (len(counts) > REASONS_SHOWN))]
+
+
+def fractions(rows: Rows, scale: Scale) -> list[str]:
+    """A spreadsheet holds 85% as 0.85, which is on the scale and would fail everyone."""
+    if rows.kind.fields.get("grade") != "grade" or scale.maximum != 100:
+        return []
+    numbers = numbers_in(rows.columns["grade"].values).drop_null().to_pylist()
+    if not (any(0 < number < 1 for number in numbers) and max(numbers) <= 1):
+        return []
+    return [f"{rows.file} has no grade above {max(numbers):g} out of 100. Export per cent as plain numbers, such as 85."]
 
 
 def unmatched_attributes(inbox: Inbox, files: Sequence[Rows]) -> list[str]:

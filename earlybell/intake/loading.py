@@ -7,7 +7,7 @@ from pathlib import Path
 from earlybell.intake.checking import check_values, grades_to_explain
 from earlybell.intake.context import Context
 from earlybell.intake.explained import require_explained
-from earlybell.intake.guards import broken_rows, dropped_rows, emptied, unmatched_attributes
+from earlybell.intake.guards import broken_rows, dropped_rows, emptied, fractions, unmatched_attributes
 from earlybell.intake.inbox import Arrival, Inbox, stamp
 from earlybell.intake.keys import settle_keys
 from earlybell.intake.record import Delivery
@@ -52,12 +52,12 @@ def stage(inbox: Inbox, staging: Path) -> list[Delivery]:
             parameters[name] += [
                 text for rows in files if column in rows.columns for text in rows.columns[column].texts
             ]
-    stopping = check_values(files, parameters)
+    stopping = check_values(files + context.with_shortened_ids(parameters), parameters)
     problems += stopping + (unmatched_attributes(inbox, files) if "students" not in unread else [])
     new = []
     for arrival, rows in read:
         keep = settle_keys(rows)
-        faults = emptied(arrival, rows) + broken_rows(rows)
+        faults = emptied(arrival, rows) + broken_rows(rows) + fractions(rows, inbox.settings.grading.resolved)
         problems += faults
         if not faults and _is_storable(rows, stopping):
             delivery = replace(arrival.delivery, grades=grades_to_explain(rows, keep, parameters["grades"]))

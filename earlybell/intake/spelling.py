@@ -11,6 +11,7 @@ from earlybell.reading.numbers import PLACEHOLDERS, number_text, parse_numbers
 from earlybell.reading.table import Column
 from earlybell.settings.exports import Export
 
+MOSTLY = 0.9
 DOUBT = {"count": "thousands", "number": "refuse"}
 
 
@@ -60,9 +61,9 @@ def _numbers(column: Column, decimal: str | None, doubt: str) -> Column:
 def _attribute(column: Column, decimal: str | None) -> Column:
     """A column of numbers gets decimal points. Any other, and codes such as 01234, are left alone."""
     filled = _without_placeholders(column)
-    texts = [text for text in filled.texts if text]
-    if not texts or any(re.match(r"0\d|\+|\d{16}", text) for text in texts):
+    if any(re.fullmatch(r"0\d+|\+\d+|\d{16,}", text) for text in filled.texts):
         return column
-    if None in parse_numbers(texts, doubt="fraction"):
+    numeric = filled.where([number is not None for number in parse_numbers(filled.texts, doubt="fraction")])
+    if numeric.sum() <= MOSTLY * (~filled.blank()).sum():
         return column
     return _numbers(filled, decimal, "refuse")

@@ -5,11 +5,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
 from python_calamine import CalamineError
 
+from earlybell.intake.inbox import FILE_BYTES
 from earlybell.reading import limits
 from earlybell.reading.limits import Unreadable
 from earlybell.reading.table import Sheet, Table
@@ -24,13 +26,15 @@ def read_table(path: Path, encoding: str | None = None) -> Table:
     with refusing(path.name):
         for sheet in open_sheets(path, encoding):
             if (header := likeliest_header(sheet.head)) is not None:
-                return tidy(sheet.read(header, range(len(sheet.head[header]))))
+                table = tidy(sheet.read(header, range(len(sheet.head[header]))))
+                kept = [(n, c) for n, c in zip(table.names, table.columns, strict=True) if n or not c.blank().all()]
+                return replace(table, names=[name for name, _ in kept], columns=[column for _, column in kept])
         raise Unreadable("is empty.")
 
 
 def open_sheets(path: Path, encoding: str | None = None) -> Sequence[Sheet]:
     """The format comes from the first bytes, since many an .xls is really text."""
-    limits.enforce(path.stat().st_size, limits.FILE_BYTES, "bytes in a file")
+    limits.enforce(path.stat().st_size, FILE_BYTES, "bytes in a file")
     with path.open("rb") as stream:
         start = stream.read(64)
     sheets: Sequence[Sheet]

@@ -38,6 +38,10 @@ class TextSheet:
 
     def __init__(self, path: Path, *, packed: bool, encoding: str | None) -> None:
         self.path, self.packed = path, packed
+        if packed:
+            limit = limits.unpacked_limit(path.stat().st_size, limits.UNPACKED_TEXT_BYTES)
+            with self._bytes() as stream:
+                limits.enforce(stream.seek(limit + 1), limit, "bytes unpacked")
         self.encoding = encoding or self._encoding()
         with self._text() as text:
             lines = list(islice(_lines(text), 2 * HEAD_ROWS))
@@ -140,7 +144,6 @@ class TextSheet:
         with self._bytes() as stream:
             sample = b""
             while len(sample) < 20_000 and (block := stream.read(limits.MB)):
-                limits.enforce(stream.tell(), limits.UNPACKED_TEXT_BYTES, "bytes unpacked")
                 if b"\0" in block:
                     sample = sample or block
                     break

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,9 +28,12 @@ def plain(name: str) -> str:
 
 
 def likeliest_header(head: Sequence[Sequence[str]]) -> int | None:
-    """The first row that is about as full as the fullest. Titles above it have a cell or two."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in head]
-    return next((row for row, cells in enumerate(filled) if cells > 0.6 * max(filled) or cells >= 5), None)
+    """The first row that reaches as far right as the rows of data, and is mostly filled. Titles above it are not."""
+    filled = [[place for place, cell in enumerate(row, 1) if cell.strip()] for row in head]
+    reaches = Counter(places[-1] for places in filled if places)
+    reach = max(reaches, key=lambda width: reaches[width] * width**2, default=0)
+    fitting = (row for row, places in enumerate(filled) if len(places) > reach / 2 and places[-1] >= reach)
+    return next(fitting, next((row for row, places in enumerate(filled) if places), None))
 
 
 def tidy(table: Table) -> Table:

@@ -4,12 +4,13 @@ import zipfile
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import MergedCellsNotSupported, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from earlybell.reading import limits
 from earlybell.reading.limits import Unreadable
@@ -32,15 +33,14 @@ def cell_text(cell: object) -> str:
 class WorkbookSheet:
     def __init__(self, sheet: CalamineSheet) -> None:
         self.name, self.sheet = sheet.name, sheet
-        height, width = (edge + 1 for edge in sheet.end or (0, 0))
-        limits.enforce(width, limits.COLUMNS, "columns")
-        limits.enforce(height * width, limits.WORKBOOK_CELLS, "cells on a sheet")
+        limits.enforce((sheet.end or (0, 0))[1] + 1, limits.COLUMNS, "columns")
         self.head = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False, nrows=HEAD_ROWS)]
 
     def read(self, header: int, places: Sequence[int]) -> Table:
-        rows = self.sheet.to_python(skip_empty_area=False)
+        # A formula's #REF! must reach the checks, since as a blank it would pass for a course in progress.
+        rows: list[list[Any]] = self.sheet.to_python(skip_empty_area=False, preserve_errors=True)
         # An id merged down a student's rows is stored only in the first.
-        for (top, left), (bottom, _) in self.sheet.merged_cell_ranges or ():
+        for (top, left), (bottom, _) in self._merged():
             for row in rows[top + 1 : bottom + 1] if top > header and rows and left < len(rows[0]) else ():
                 row[left] = rows[top][left]
         rows = rows[header + 1 :]
@@ -48,19 +48,26 @@ class WorkbookSheet:
         lines = np.arange(len(rows), dtype=np.int32) + header + 2
         return Table([self.head[header][place] for place in places], columns, lines)
 
+    def _merged(self) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+        try:
+            return self.sheet.merged_cell_ranges
+        except MergedCellsNotSupported:
+            return []
+
 
 def workbook_sheets(path: Path) -> list[WorkbookSheet]:
     """The visible worksheets."""
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             parts = archive.infolist()
-        limits.enforce(sum(part.file_size for part in parts), limits.UNPACKED_WORKBOOK_BYTES, "bytes unpacked")
+        limit = limits.unpacked_limit(path.stat().st_size, limits.UNPACKED_WORKBOOK_BYTES)
+        limits.enforce(sum(part.file_size for part in parts), limit, "bytes unpacked")
         if not any(part.filename.startswith(("xl/", "content.xml")) for part in parts):
             raise Unreadable("is a zip archive or a document, not a spreadsheet. Put the exports themselves here.")
     with path.open("rb") as stream:
         workbook = CalamineWorkbook.from_filelike(stream)
     return [
-        WorkbookSheet(workbook.get_sheet_by_name(sheet.name))
+        WorkbookSheet(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True))
         for sheet in workbook.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     ]

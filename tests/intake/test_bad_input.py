@@ -18,6 +18,7 @@ PERCENT = 'grading.scale = "china-100"'
         ({"students/s.csv": "student_id;cohort\n2,02301E+11;x\n"}, ["2,02301E+11", "spreadsheet"]),
         ({"students/s.csv": "student_id\n0429\n", "grades/f.csv": HEADER + "429,2023FA,C1,3,A\n"}, ['"429"', "zero"]),
         ({"students/s.csv": "student_id\n429\n", "grades/f.csv": HEADER + "0429,2023FA,C1,3,A\n"}, ["s.csv", "zero"]),
+        ({"grades/f.csv": HEADER + "07,2023FA,C1,3,A\n7,2024SP,C1,3,A\n"}, ["zero", "list both"]),
         ({"courses/c.csv": "course_id\n007\n", "grades/f.csv": HEADER + "S1,2023FA,7,3,A\n"}, ["course_id", "zero"]),
         ({"grades/f.csv": "student_id,term,Course,grade\nS1,2023FA,C1,A\n"}, ["f.csv", 'course_id = "Course"']),
         ({"grades/f.csv": "student_id,term,course_id,grade,Grade\nS1,2023FA,C1,A,B\n"}, ["2 different columns"]),
@@ -40,7 +41,9 @@ def test_a_refusal_names_the_cause_and_stores_nothing(office, files, words):
 
 def test_every_problem_is_listed_and_counted_at_once(office):
     grades = HEADER + "S1,2023FA,C1,3,ZZ\nS2,2023FA,C1,3,ZZ\nS3,1999,C1,3,YY\n"
-    said = office.refusal({"grades/a.csv": grades, "grades/b.csv": grades + "S4,2023FA,C1,3,A\n", "courses/c.csv": "x,y\n"})
+    said = office.refusal(
+        {"grades/a.csv": grades, "grades/b.csv": grades + "S4,2023FA,C1,3,A\n", "courses/c.csv": "x,y\n"}
+    )
     for words in ('"ZZ": 4 rows', '"YY": 2 rows', '"1999": 2 rows', "c.csv has no column for course_id"):
         assert words in said
 
@@ -97,7 +100,9 @@ def test_over_one_row_in_a_hundred_refuses_the_file(office):
     assert "2 broken of 101 rows" in office.refusal({"grades/b.csv": HEADER + ",2023FA,C1,3,70\n" * 2 + ninety_nine})
 
 
-@pytest.mark.parametrize("mended", [{"grades/g.csv": HEADER + SOUND}, {"grades/fix.csv": HEADER + "S1,2023FA,C1,3,9\n"}])
+@pytest.mark.parametrize(
+    "mended", [{"grades/g.csv": HEADER + SOUND}, {"grades/fix.csv": HEADER + "S1,2023FA,C1,3,9\n"}]
+)
 def test_a_rejected_row_stops_counting_once_it_is_mended(office, mended):
     office.configure(PERCENT)
     office.deliver({"grades/g.csv": HEADER + "S1,2023FA,C1,3,999\n" + SOUND})
@@ -129,7 +134,16 @@ def test_what_is_odd_but_ordinary_loads(office):
         "grades/next.csv.part": "half",
     }
     assert [delivery.rows_rejected for delivery in office.deliver(files)] == [0] * 6
-    assert office.query("select course_id, grade from raw.grades order by 1") == [("C1", "60"), ("C2", "-1"), ("C3", None)]
+    assert office.query("select course_id, grade from raw.grades order by 1") == [
+        ("C1", "60"),
+        ("C2", "-1"),
+        ("C3", None),
+    ]
+
+
+def test_per_cent_held_as_fractions_is_refused(office):
+    office.configure(PERCENT)
+    assert "no grade above 0.85" in office.refusal({"grades/g.csv": HEADER + "S1,2023FA,C1,3,0.85\nS1,2023FA,C2,3,0\n"})
 
 
 def test_an_official_gpa_may_pass_the_top_grade(office):
@@ -140,7 +154,9 @@ def test_an_official_gpa_may_pass_the_top_grade(office):
 def test_a_column_that_no_list_names_is_nowhere_in_the_record(office):
     office.configure('students = { predictors = ["Entry score"], audit = ["zip"] }')
     roster = "".join(f"x;S{number};3,5;01234\n" for number in range(400))
-    office.deliver({"students/s.csv": "name;student_id;entry_score;ZIP\nPrivate;Secret;S0;1;2\nPrivate;S999;;\n" + roster})
+    office.deliver(
+        {"students/s.csv": "name;student_id;entry_score;ZIP\nPrivate;Secret;S0;1;2\nPrivate;S999;;\n" + roster}
+    )
     assert office.query("select name, value from raw.student_attributes where student_id = 'S1' order by 1") == [
         ("Entry score", "3.5"),
         ("zip", "01234"),

@@ -51,7 +51,9 @@ def test_content_that_returns_under_its_name_wins_again(office):
 
 
 def test_a_new_version_drops_only_its_own_files_rows_in_its_own_terms(office):
-    office.deliver({"registrations/r.csv": registrations("aF1", "bF1", "bS1"), "registrations/s.csv": registrations("cF1")})
+    office.deliver(
+        {"registrations/r.csv": registrations("aF1", "bF1", "bS1"), "registrations/s.csv": registrations("cF1")}
+    )
     office.deliver({"registrations/r.csv": registrations("aF2")})
     assert standing(office) == "aF2 bS1 cF1"
 
@@ -66,7 +68,11 @@ def test_a_renamed_file_is_still_its_own_predecessor(office):
 
 @pytest.mark.parametrize(
     ("content", "words", "left"),
-    [(registrations("aF1"), "2 of 3 in 2023FA", "aF1"), (registrations(), "empty", "aF1 bF1 cF1"), ("", "empty", "aF1 bF1 cF1")],
+    [
+        (registrations("aF1"), "2 of 3 in 2023FA", "aF1"),
+        (registrations(), "empty", "aF1 bF1 cF1"),
+        ("", "empty", "aF1 bF1 cF1"),
+    ],
 )
 def test_a_file_that_shrank_waits_to_be_accepted(office, content, words, left):
     office.deliver({"registrations/r.csv": registrations("aF1", "bF1", "cF1")})
@@ -91,7 +97,10 @@ def test_activity_adds_up_within_a_file_and_is_replaced_by_day(office):
     header = "student_id,course_id,date\n"
     office.deliver({"activity/a.csv": header + "a,C,2023-09-01\n" * 2 + "a,C,2023-09-02\nb,C,2023-09-02\n"})
     office.deliver({"activity/a.csv": header + "a,C,2023-09-02\n" * 3})
-    assert office.query("select student_id, day(date), count from raw.activity order by 2") == [("a", 1, 2), ("a", 2, 3)]
+    assert office.query("select student_id, day(date), count from raw.activity order by 2") == [
+        ("a", 1, 2),
+        ("a", 2, 3),
+    ]
 
 
 def test_kinds_without_a_term_drop_nothing_and_files_fill_in_each_other(office):
@@ -130,7 +139,9 @@ def test_a_sitting_added_later_is_a_change(office):
 
 
 def test_new_settings_read_a_file_again_in_its_old_place(office):
-    office.deliver({"registrations/r.csv": "student_id,term,course_id,credits,hours\na,2023FA,C1,1,5\nb,2023FA,C1,1,5\n"})
+    office.deliver(
+        {"registrations/r.csv": "student_id,term,course_id,credits,hours\na,2023FA,C1,1,5\nb,2023FA,C1,1,5\n"}
+    )
     office.deliver({"registrations/fix.csv": registrations("aF2")}, day=2)
     before = deliveries(office.project)[1]
     office.configure('exports."registrations/r.csv".columns.credits = "hours"\ngrading.repeats = "all"')
@@ -201,4 +212,6 @@ def test_any_run_of_deliveries_agrees_with_a_few_line_reference(office, seed):
     expected = sorted(s + t + n for (s, t), n in {key: n for _, key, n in held}.items())
     assert standing(office).split() == expected
     latest = "select student_id, term, arg_max(credits, delivery) from raw.grades where dropped_on is null group by all"
-    assert sorted(office.query(latest)) == sorted(office.query("select student_id, term, credits from raw.registrations"))
+    assert sorted(office.query(latest)) == sorted(
+        office.query("select student_id, term, credits from raw.registrations")
+    )

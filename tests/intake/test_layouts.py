@@ -69,7 +69,7 @@ def test_a_qiangzhi_retake_belongs_to_the_term_in_which_it_was_taken(office):
 def test_a_moodle_log_gives_up_its_ids_and_never_its_names(office, name, course):
     export = """\
 Time,User full name,Event context,Component,Event name,Description,Origin,IP address
-"16/10/23, 14:05",Hidden Name,Course: Algebra,System,Course viewed,The user with id '42' viewed the course.,web,192.0.2.1
+"16/10/23, 14:05",Hidden Name,Course: Algebra,System,Course viewed,The user with id '42' viewed it.,web,192.0.2.1
 "16/10/23, 14:06",Hidden Name,Quiz: One,Quiz,Attempt started,The user with id '42' has started.,web,192.0.2.1
 "16/10/23, 14:09",Hidden Name,Quiz: One,Quiz,Attempt viewed,The user with id '42' has viewed it.,web,192.0.2.1
 "16/10/23, 23:00",-,Course: Algebra,System,User graded,The user with id '-1' updated the grade.,cli,
@@ -85,7 +85,9 @@ Time,User full name,Event context,Component,Event name,Description,Origin,IP add
 
 
 def test_a_moodle_logstore_needs_the_campuss_time_zone(office):
-    export = {"activity/log.csv": "userid,courseid,component,action,timecreated\n4,2,core,viewed,1697500000\n0,0,a,b,1\n"}
+    export = {
+        "activity/log.csv": "userid,courseid,component,action,timecreated\n4,2,core,viewed,1697500000\n0,0,a,b,1\n"
+    }
     assert "time_zone" in office.refusal(export)
     office.configure('reading.time_zone = "Asia/Shanghai"')
     office.deliver()

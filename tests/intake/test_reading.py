@@ -98,11 +98,11 @@ def test_spreadsheet_cells_become_the_text_that_a_csv_holds(read):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     for row in [["Report"], [], ["id", "on", "grade"], [1001, datetime(2024, 3, 4), 59.6], [None, "x", 0.1 + 0.2]]:
         book.active.append(row)
-    book.active.append([2.02301123456789e17, "x", "A"])
+    book.active.append([2.02301123456789e17, "x", "#REF!"])
     book.active.merge_cells("A4:A5")
     book.save(saved)
     table = read(saved.getvalue())
-    assert cells(table) == [["1001", "2024-03-04", "59.6"], ["1001", "x", "0.3"], ["2.02301123456789E+17", "x", "A"]]
+    assert cells(table) == [["1001", "2024-03-04", "59.6"], ["1001", "x", "0.3"], ["2.02301123456789E+17", "x", "#REF!"]]
     assert table.lines.tolist() == [4, 5, 6]
 
 
