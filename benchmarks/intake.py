@@ -36,13 +36,17 @@ EXPORTS = {
 }
 
 
+def copy(query: str, path: Path) -> None:
+    connect().execute(f"set enable_progress_bar = false; copy ({query}) to {literal(path)}")
+
+
 def write_exports(project: Project, kind: str, rows: int) -> Path:
     calendar = f"select *, start_date + 110 as end_date from ({TERMS} from range(20) as terms (n))"
     for name, query in (("calendar", calendar), (kind, EXPORTS[kind].format(rows=rows))):
         path = project.inbox / name / f"{rows if name == kind else name}.csv"
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            connect().execute(f"set enable_progress_bar = false; copy ({query}) to {literal(path)}")
+            copy(query, path)
     return path
 
 
@@ -57,9 +61,7 @@ def measure(side: str, project: Project, export: Path) -> tuple[float, float, fl
     if side == "Earlybell":
         earlybell.intake.take_in(project, Settings(), None)
     else:
-        connect().execute(
-            f"set enable_progress_bar = false; copy (from read_csv({literal(export)})) to {literal(project.root / 'bare.parquet')}"
-        )
+        copy(f"from read_csv({literal(export)})", project.root / "bare.parquet")
     return time.perf_counter() - wall, time.process_time() - cpu, resource.getrusage(0).ru_maxrss / 2**20
 
 

@@ -1,6 +1,7 @@
 """Runs a suite from expectations/ with Great Expectations."""
 
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -10,6 +11,8 @@ import great_expectations as gx
 import pandas as pd
 
 from earlybell.project import BUNDLED
+
+logging.getLogger("great_expectations").setLevel(logging.WARNING)
 
 
 @dataclass(frozen=True)

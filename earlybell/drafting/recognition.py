@@ -9,7 +9,7 @@ from typing import Any
 from earlybell.drafting.hints import HINTS
 from earlybell.intake.kinds import KINDS, Kind
 from earlybell.intake.layouts import Layout, find_layout
-from earlybell.reading import open_sheets, refusing
+from earlybell.reading.files import open_sheets, refusing
 from earlybell.reading.limits import Unreadable
 from earlybell.reading.numbers import PLACEHOLDERS, parse_numbers
 from earlybell.reading.tidying import plain

@@ -45,7 +45,9 @@ def fractions(rows: Rows, scale: Scale) -> list[str]:
     numbers = numbers_in(rows.columns["grade"].values).drop_null().to_pylist()
     if not (any(0 < number < 1 for number in numbers) and max(numbers) <= 1):
         return []
-    return [f"{rows.file} has no grade above {max(numbers):g} out of 100. Export per cent as plain numbers, such as 85."]
+    return [
+        f"{rows.file} has no grade above {max(numbers):g} out of 100. Export per cent as plain numbers, such as 85."
+    ]
 
 
 def unmatched_attributes(inbox: Inbox, files: Sequence[Rows]) -> list[str]:

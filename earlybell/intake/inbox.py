@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.record import Delivery, Record
 from earlybell.project import Project, atomically
+from earlybell.reading import limits
 
 if TYPE_CHECKING:
     from earlybell.settings import Settings
 
-FILE_BYTES = 8 * 2**30
 CLUTTER = ("thumbs.db", "desktop.ini", "__macosx")
 UNFINISHED = (".tmp", ".part", ".partial", ".filepart", ".crdownload", ".swp", ".lock", ".lck", "~")
 # A file written again within one tick of a coarse clock keeps its time, so only older ones are remembered.
@@ -127,12 +127,12 @@ class Inbox:
         for file in sorted(self._files()):
             try:
                 at = stamp(self.project.inbox / file)
-                if at[0] > FILE_BYTES:
-                    self.problems.append(f"{file} is past the limit of {FILE_BYTES:,} bytes in a file. Split it.")
-                    continue
+                limits.enforce(at[0], limits.FILE_BYTES, "bytes in a file")
                 seen_at, content = memo.get(file, (None, ""))
                 self.contents[file] = str(content) if seen_at == at else _hash(self.project.inbox / file)
                 self.stamps[file] = at
+            except limits.Unreadable as error:
+                self.problems.append(f"{file} {error}")
             except OSError as error:
                 self.problems.append(f"{file} cannot be read: {error.strerror}.")
 

@@ -11,7 +11,7 @@ from earlybell.intake.kinds import KINDS, Kind
 from earlybell.intake.layouts import Layout, Preset, explain_missing, find_layout
 from earlybell.intake.mapping import read_columns
 from earlybell.intake.spelling import respell
-from earlybell.reading import open_sheets, refusing
+from earlybell.reading.files import open_sheets, refusing
 from earlybell.reading.table import Column, Integers, Mask, Sheet, Table
 from earlybell.settings import Settings
 

@@ -1,6 +1,7 @@
 """The most that one file may hold. Each is several times what a university of 100,000 students exports."""
 
 MB = 2**20
+FILE_BYTES = 8192 * MB
 UNPACKED_TEXT_BYTES = 8192 * MB
 UNPACKED_WORKBOOK_BYTES = 2048 * MB
 # Real exports unpack to 5 to 50 times their size.

@@ -102,7 +102,11 @@ def test_spreadsheet_cells_become_the_text_that_a_csv_holds(read):
     book.active.merge_cells("A4:A5")
     book.save(saved)
     table = read(saved.getvalue())
-    assert cells(table) == [["1001", "2024-03-04", "59.6"], ["1001", "x", "0.3"], ["2.02301123456789E+17", "x", "#REF!"]]
+    assert cells(table) == [
+        ["1001", "2024-03-04", "59.6"],
+        ["1001", "x", "0.3"],
+        ["2.02301123456789E+17", "x", "#REF!"],
+    ]
     assert table.lines.tolist() == [4, 5, 6]
 
 
