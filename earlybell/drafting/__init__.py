@@ -12,12 +12,14 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from earlybell.drafting import calendar, scale
 from earlybell.drafting.recognition import Recognised, recognise
 from earlybell.drafting.settings_file import SettingsFile
 from earlybell.intake import deliveries
 from earlybell.intake.checking import grades_to_explain
+from earlybell.intake.context import lost_zeros
 from earlybell.intake.inbox import visible_files
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.rows import read_rows
@@ -40,6 +42,8 @@ class Contents:
 
     terms: Counter[str] = field(default_factory=Counter)
     grades: Counter[str] = field(default_factory=Counter)
+    students: set[str] = field(default_factory=set)
+    roster: set[str] = field(default_factory=set)
     courses: set[str] = field(default_factory=set)
     listed: dict[str, set[str]] = field(default_factory=lambda: {"calendar": set(), "grade_scale": set()})
     preset_scale: str | None = None
@@ -68,6 +72,10 @@ def draft_project(project: Project, paths: Sequence[Path]) -> Draft:
             {"scale": contents.preset_scale} if contents.preset_scale else scale.draft_grading(unexplained)
         )
     settings_file.add_students([header for f in draft.filed if f.kind.name == "students" for header in f.unused])
+    clashes = lost_zeros(pa.array(contents.students, pa.string()))
+    settings_file.add_id_digits(
+        {short: full for short, full in clashes.items() if not {short, full} <= contents.roster}
+    )
     settings_file.add_dimensions(contents.courses)
     settings_file.save()
     draft.to_confirm += [f"earlybell.toml: {line}" for line in settings_file.to_confirm]
@@ -111,6 +119,9 @@ def _add_file(contents: Contents, path: Path, file: str, settings: Settings) -> 
     if rows.kind.name in contents.listed:
         contents.listed[rows.kind.name].update(rows.columns[rows.kind.key[0]].texts)
         return
+    if "student_id" in rows.columns:
+        contents.students.update(rows.columns["student_id"].texts)
+        contents.roster.update(rows.columns["student_id"].texts if rows.kind.name == "students" else ())
     if "term" in rows.columns:
         # Only results show how large a term is, and that it has begun.
         has_results = rows.kind.name in ("grades", "term_records")
@@ -120,7 +131,7 @@ def _add_file(contents: Contents, path: Path, file: str, settings: Settings) -> 
         contents.grades.update(
             {grade: n for grade, n in _counts(rows.columns["grade"]).items() if grade in open_grades}
         )
-        contents.preset_scale = contents.preset_scale or (rows.preset and rows.preset.scale)
+        contents.preset_scale = contents.preset_scale or (rows.preset.scale if rows.preset else None)
     if rows.kind.name in ("grades", "registrations", "courses"):
         contents.courses.update(rows.columns["course_id"].texts)
 

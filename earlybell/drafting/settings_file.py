@@ -43,6 +43,11 @@ class SettingsFile:
             self._add(["grading"], grading, "the scale, and that its pass mark is yours")
             self._add(["grading"], {"repeats": "latest"}, "which attempt counts: latest, highest, first or all")
 
+    def add_id_digits(self, lost_zeros: Mapping[str, str]) -> None:
+        if lost_zeros:
+            question = "ids have this many digits: some have lost zeros that they have in another file"
+            self._add(["reading"], {"id_digits": max(map(len, lost_zeros.values()))}, question)
+
     def add_students(self, headers: Sequence[str]) -> None:
         if headers and "students" not in self.document:
             table = self._table(["students"])

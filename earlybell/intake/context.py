@@ -56,15 +56,24 @@ class Context:
 
     def with_shortened_ids(self, parameters: Mapping[str, Any]) -> list[Rows]:
         """The ids of earlier deliveries that a new file shows to have lost their zeros, to be checked again."""
-        replaced = {n for d in [*self.stored, *(a.delivery for a in self.inbox.arrivals)] for n in d.replaces}
         found = []
         for column in (column for column in ROSTERS if parameters[f"shortened_{column}s"]):
-            for delivery in (d for d in self._holding(column) if d.number not in replaced):
+            for delivery in (d for d in self._holding(column) if not self._is_replaced(d)):
                 with pq.ParquetFile(delivery.rows(self.inbox.record.folder)) as file:
                     ids, lines = file.read([column, "line"]).columns
                 name = f"{delivery.file} (delivery {delivery.number})"
                 found.append(Rows(name, KINDS[delivery.kind], None, {column: Column.of(ids.chunks)}, lines.to_numpy()))
         return found
+
+    def _is_replaced(self, delivery: Delivery) -> bool:
+        """Whether later versions of its file cover all its terms."""
+        later = [set(d.scope) for d in self.stored if delivery.number in d.replaces]
+        later += [
+            set(rows.columns["term"].texts if "term" in rows.columns else ())
+            for rows in self.files
+            if any(a.delivery.file == rows.file and delivery.number in a.delivery.replaces for a in self.inbox.arrivals)
+        ]
+        return bool(later) and set().union(*later).issuperset(delivery.scope)
 
     def _holding(self, column: str) -> list[Delivery]:
         """Activity is left out: it is most of the record, and an id that is only there matters to no one."""
@@ -76,11 +85,17 @@ class Context:
         if not any(pc.any(pc.utf8_is_digit(ids)).as_py() for ids in new):
             return []
         everyone = pc.unique(pa.chunked_array(new + [self._read(d, column) for d in self._holding(column)]))
-        digits = everyone.filter(pc.utf8_is_digit(everyone))
-        bare = pc.utf8_ltrim(digits, "0")
-        counts = pc.value_counts(bare)
-        clashing = digits.filter(pc.is_in(bare, counts.field("values").filter(pc.greater(counts.field("counts"), 1))))
-        ids = sorted(clashing.to_pylist(), key=len)
-        longest = {text.lstrip("0"): text for text in ids}
-        roster = set(self._all(ROSTERS[column], column) if ids else ())
-        return [text for text in ids if text != (full := longest[text.lstrip("0")]) and not {text, full} <= roster]
+        clashes = lost_zeros(everyone)
+        roster = set(self._all(ROSTERS[column], column) if clashes else ())
+        return [short for short, full in clashes.items() if not {short, full} <= roster]
+
+
+def lost_zeros(distinct_ids: pa.Array) -> dict[str, str]:
+    """Each id that is another without some of its leading zeros, and that other."""
+    digits = distinct_ids.filter(pc.utf8_is_digit(distinct_ids))
+    bare = pc.utf8_ltrim(digits, "0")
+    counts = pc.value_counts(bare)
+    clashing = digits.filter(pc.is_in(bare, counts.field("values").filter(pc.greater(counts.field("counts"), 1))))
+    ids = sorted(clashing.to_pylist(), key=len)
+    longest = {text.lstrip("0"): text for text in ids}
+    return {text: full for text in ids if text != (full := longest[text.lstrip("0")])}

@@ -18,10 +18,11 @@ DOUBT = {"count": "thousands", "number": "refuse"}
 def respell(columns: dict[str, Column], kind: Kind, export: Export) -> dict[str, Column]:
     dated = {name: column for name, column in columns.items() if kind.type_of(name) == "date"}
     dates = parse_dates(dated, export.date_order, export.time_zone)
-    return {
-        name: dates.get(name) or _respell(column, kind.type_of(name), export.decimal)
-        for name, column in columns.items()
-    }
+    spelt = {name: dates.get(name) or _respell(c, kind.type_of(name), export.decimal) for name, c in columns.items()}
+    if export.id_digits and (ids := spelt.get("student_id")):
+        padded = pc.utf8_lpad(ids.values, export.id_digits, "0")
+        spelt["student_id"] = ids.recode(pc.if_else(pc.utf8_is_digit(ids.values), padded, ids.values))
+    return spelt
 
 
 def _respell(column: Column, type_: str, decimal: str | None) -> Column:

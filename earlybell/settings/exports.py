@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Any, Literal, Self
 from zoneinfo import available_timezones
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from earlybell.intake.kinds import KINDS
 from earlybell.settings.section import Section
@@ -81,6 +81,7 @@ class Reading(Section):
     date_order: Literal["day-first", "month-first"] | None = None
     decimal: Literal[".", ","] | None = None
     time_zone: str | None = None
+    id_digits: int | None = Field(None, ge=1, le=30)
 
     @field_validator("encoding")
     @classmethod

@@ -68,6 +68,12 @@ def test_zeros_lost_in_an_earlier_run_are_caught_unless_the_file_is_corrected(of
     assert office.query("select distinct student_id from raw.grades where dropped_on is null") == [("0429",)]
 
 
+def test_lost_zeros_can_be_put_back_by_a_setting(office):
+    office.configure("reading.id_digits = 4")
+    office.deliver({"students/s.csv": "student_id\n429\nX1\n", "grades/g.csv": HEADER + "0429,2023FA,C1,3,A\n"})
+    assert office.query("select student_id from raw.students order by 1") == [("0429",), ("X1",)]
+
+
 def test_ids_that_differ_by_a_zero_are_fine_when_the_roster_has_both(office):
     office.deliver({"students/s.csv": "student_id\n07\n7\n", "grades/g.csv": HEADER + "7,2023FA,C1,3,A\n"})
     assert office.query("select count(*) from raw.students") == [(2,)]

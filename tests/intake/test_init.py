@@ -69,6 +69,11 @@ def test_init_again_overwrites_nothing(started):
     assert {path: path.read_bytes() for path in project.root.rglob("*.*")} == before
 
 
+def test_lost_zeros_are_drafted_back(started):
+    project, said = started(RAW + "1,x,2024,Spring,ART,100,3,A\n")
+    assert (load_settings(project.settings_file).reading.id_digits, "Then: earlybell run" in said) == (3, True)
+
+
 def test_drafts_hold_no_formula(started):
     project, _ = started(RAW.replace("WD", "=1+1"))
     assert "\n'=1+1," in next((project.inbox / "grade_scale").iterdir()).read_text(encoding="utf-8")
