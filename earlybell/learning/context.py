@@ -145,10 +145,13 @@ class TaskContext:
             notes="; ".join(result.notes) or None,
         )
 
-    def fix_thresholds(self, kind: PredictedKind, term: str, risks: pd.DataFrame) -> None:
-        """Set a term's warning levels from `risks`, which has a student_id and a probability, unless they are set."""
+    def fix_thresholds(self, kind: PredictedKind, term: str, risks: pd.DataFrame, *, anew: bool = False) -> None:
+        """Set a term's warning levels from `risks`, which has a student_id and a probability, unless they are set.
+
+        `anew` is for risks that sharpen week by week, whose first thresholds would soon warn far too many.
+        """
         saved = self.saved("thresholds").order("run_id").df().drop(columns=["run_id", "saved_on", "task"])
-        earlier = saved[(saved["kind"] == kind) & (saved["term"] == term)]
+        earlier = saved[(saved["kind"] == kind) & (saved["term"] == term) & (not anew)]
         if len(risks):
             self._thresholds.append(
                 thresholds(self.settings.warnings, kind, risks, earlier) | {"kind": kind, "term": term}

@@ -12,7 +12,7 @@ Dimension = Literal["quantitative", "language", "major", "practical", "general"]
 class TermRisk(Section):
     poor_gpa: PositiveFloat = 2.0
     poor_failed_share: float = Field(default=0.25, gt=0, le=1)
-    model: Literal["rule", "logistic", "trees", "wils"] | None = None
+    model: Literal["rule", "logistic", "trees", "network", "wils"] | None = None
 
 
 class Dimensions(Section):

@@ -15,6 +15,7 @@ from earlybell_ml.evaluation import Examples, backtest
 
 KEY = ["student_id", "career", "term"]
 NOT_INPUTS = ["student_id", "term", "term_index", "end_date", "is_latest", "is_continuing"]
+CATEGORIES = ["career", "program", "program_family"]
 TARGETS: tuple[PredictedKind, ...] = ("poor_term", "leaves")
 # Earlier terms list next term's courses only for those who came, which would give `leaves` its answer.
 ONLY_IF_ATTENDING = ["next_credits", "next_fail_rate", "next_hardest_fail_rate"]
@@ -42,7 +43,7 @@ def run(context: TaskContext) -> None:
 def read_features(context: TaskContext) -> pd.DataFrame:
     features = context.frame("from term_risk_features order by term_index, student_id, career")
     numbers = features.select_dtypes("number").columns.difference(NOT_INPUTS)
-    features = features.astype(dict.fromkeys(numbers, "float32") | {"program": "category"})
+    features = features.astype(dict.fromkeys(numbers, "float32") | dict.fromkeys(CATEGORIES, "category"))
     return with_predictors(context, features)
 
 
@@ -84,10 +85,17 @@ def as_examples(labelled: pd.DataFrame, inputs: list[str]) -> Examples:
 
 def candidates() -> dict[str, Any]:
     from earlybell_ml.term_risk.linear import LogisticRisk, gpa_rule
+    from earlybell_ml.term_risk.network import NetworkCommittee
     from earlybell_ml.term_risk.trees import BoostedRisk
     from earlybell_ml.term_risk.wils import Wils
 
-    return {"rule": gpa_rule(), "logistic": LogisticRisk(), "trees": BoostedRisk(), "wils": Wils()}
+    return {
+        "rule": gpa_rule(),
+        "logistic": LogisticRisk(),
+        "trees": BoostedRisk(),
+        "network": NetworkCommittee(),
+        "wils": Wils(),
+    }
 
 
 def _predict(context: TaskContext, target: PredictedKind, features: pd.DataFrame) -> pd.DataFrame | None:

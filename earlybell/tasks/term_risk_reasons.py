@@ -126,10 +126,12 @@ TOPICS: dict[Callable[[Student], str | None], str] = {
     _last_term: "term_mark mark_change mark_over_cumulative mark_over_program cumulative_change unexplained_change "
     "lowest_grade highest_grade class_score",
     _failures: "credits_lost credits_withdrawn credits_lost_to_date failed_credits pace",
-    _load: "credits_attempted credits_earned previous_credits credits_change mean_credits fewest_credits",
+    _load: "credits_attempted credits_earned previous_credits credits_change mean_credits fewest_credits "
+    "credits_over_program",
     _gaps: "terms_away terms_missed terms_missed_to_date",
-    _stage: "terms_enrolled terms_since_entry terms_in_program cumulative_credits credits_to_degree terms_to_degree",
-    _program: "program program_size program_poor_rate program_leaving_rate",
+    _stage: "terms_enrolled terms_since_entry terms_in_program cumulative_credits credits_to_degree terms_to_degree "
+    "credits_over_cohort terms_needed",
+    _program: "program program_family program_stage_share program_size program_poor_rate program_leaving_rate",
     _dimensions: " ".join(f"{name} {dimension}_score" for dimension, name in SCORES.items()),
     _homework: "homework_share",
     _coming: "next_credits next_fail_rate next_hardest_fail_rate",

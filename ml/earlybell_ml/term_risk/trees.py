@@ -6,13 +6,17 @@ import lightgbm
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from earlybell_ml.arrays import Floats, Mask, both_classes
 
 
 class BoostedRisk(ClassifierMixin, BaseEstimator):
-    """Small, randomised, strongly smoothed trees, since a few thousand cases are all that most histories hold."""
+    """Small, randomised, strongly smoothed trees, since a few thousand cases are all that most histories hold.
+
+    Where a poor `next_mark` is what the risk is, a near miss counts in part, which makes much more of those cases.
+    """
 
     def __init__(self, rounds: int = 400, learning_rate: float = 0.04, leaves: int = 24, random_state: int = 0) -> None:
         self.rounds = rounds
@@ -20,13 +24,15 @@ class BoostedRisk(ClassifierMixin, BaseEstimator):
         self.leaves = leaves
         self.random_state = random_state
 
-    def fit(self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None = None) -> Self:
+    def fit(
+        self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None = None, next_mark: Floats | None = None
+    ) -> Self:
         self.classes_ = np.array([False, True])
         self.columns_ = list(X.columns)
         self.categories_ = {name: sorted(X[name].dropna().unique()) for name in X if not is_numeric_dtype(X[name])}
         cases = min(y.sum(), (~y).sum())
         parameters = {
-            "objective": "binary",
+            "objective": "cross_entropy",
             "learning_rate": self.learning_rate,
             "num_leaves": int(np.clip(np.sqrt(cases) / 3, 3, self.leaves)),
             "min_data_in_leaf": int(np.clip(len(y) // 100, 10, 100)),
@@ -42,7 +48,9 @@ class BoostedRisk(ClassifierMixin, BaseEstimator):
             "verbosity": -1,
         }
         categorical = [place for place, name in enumerate(self.columns_) if name in self.categories_]
-        rows = lightgbm.Dataset(self._matrix(X), y, weight=sample_weight, categorical_feature=categorical)
+        rows = lightgbm.Dataset(
+            self._matrix(X), _softened(y, next_mark), weight=sample_weight, categorical_feature=categorical
+        )
         self.booster_ = lightgbm.train(parameters, rows, self.rounds)
         return self
 
@@ -52,3 +60,13 @@ class BoostedRisk(ClassifierMixin, BaseEstimator):
     def _matrix(self, X: pd.DataFrame) -> Floats:
         codes = {str(name): pd.Index(known).get_indexer(pd.Index(X[name])) for name, known in self.categories_.items()}
         return X[self.columns_].assign(**codes).to_numpy(dtype=np.float32, na_value=np.nan)
+
+
+def _softened(y: Mask, next_mark: Floats | None) -> Floats:
+    """The label, as a smooth step in the mark at the point where cases end."""
+    known = np.zeros(len(y), dtype=bool) if next_mark is None else ~np.isnan(next_mark)
+    if next_mark is None or min(known[y].mean(), known[~y].mean()) < 0.5 or not np.nanstd(next_mark):
+        return y.astype(float)
+    badness = next_mark * np.sign(next_mark[known & y].mean() - next_mark[known & ~y].mean()) / np.nanstd(next_mark)
+    step = expit((badness - np.quantile(badness[known], 1 - y[known].mean())) / 0.3)
+    return np.where(known, 0.8 * step + 0.2 * y, y)

@@ -10,6 +10,7 @@ import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from earlybell_ml.arrays import Floats, Mask, both_classes
+from earlybell_ml.term_risk.descent import descend
 from earlybell_ml.term_risk.encoding import GrowingEncoder
 from earlybell_ml.term_risk.linear import LogisticRisk
 
@@ -54,11 +55,11 @@ class Wils(ClassifierMixin, BaseEstimator):
         rng = np.random.default_rng(self.random_state)
         sizes = [len(self.encoder_.outputs_), *self.hidden, 1]
         # Inputs have unit spread and sigmoids about a fifth of that, so later layers start wider.
-        self.weights_ = [
+        self.weights_: list[Floats] = [
             rng.normal(0, (4 if layer else 1) / np.sqrt(max(inputs, 1)), (inputs, outputs)).astype(np.float32)
             for layer, (inputs, outputs) in enumerate(pairwise(sizes))
         ]
-        self.biases_ = [np.zeros(size, dtype=np.float32) for size in sizes[1:]]
+        self.biases_: list[Floats] = [np.zeros(size, dtype=np.float32) for size in sizes[1:]]
         return self._descend(X, y, sample_weight, self.epochs, self.learning_rate)
 
     def widen(self, X: pd.DataFrame) -> Self:
@@ -96,20 +97,13 @@ class Wils(ClassifierMixin, BaseEstimator):
         return self.alpha * (inputs[:, 0] + 0.5) + (1 - self.alpha) * prior
 
     def _descend(self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None, epochs: int, rate: float) -> Self:
-        layers = [torch.tensor(array, requires_grad=True) for array in (*self.weights_, *self.biases_)]
         (inputs, prior), truth = self._tensors(X), torch.tensor(y)
-        weight = torch.tensor(np.ones(len(y)) if sample_weight is None else sample_weight, dtype=torch.float32)
-        random = torch.Generator().manual_seed(self.random_state)
-        size = int(np.clip(len(y) // 50, 32, 512))
-        batches = [batch for _ in range(epochs) for batch in torch.randperm(len(y), generator=random).split(size)]
-        optimiser = torch.optim.AdamW(layers, rate, weight_decay=0.1, fused=True)
-        for step, batch in enumerate(batches):
-            done = (step + 0.5) / len(batches)
-            optimiser.param_groups[0]["lr"] = rate * min(10 * done, 1 - done)
-            optimiser.zero_grad()
-            losses = focal_loss(self._risk(layers, inputs[batch], prior[batch]), truth[batch], self.gamma)
-            (losses * weight[batch]).mean().backward()
-            optimiser.step()
-        arrays = [layer.detach().numpy() for layer in layers]
-        self.weights_, self.biases_ = arrays[: len(self.weights_)], arrays[len(self.weights_) :]
+
+        def losses(layers: list[torch.Tensor], rows: torch.Tensor) -> torch.Tensor:
+            return focal_loss(self._risk(layers, inputs[rows], prior[rows]), truth[rows], self.gamma)
+
+        weight = np.ones(len(y)) if sample_weight is None else sample_weight
+        start, depth = [*self.weights_, *self.biases_], len(self.weights_)
+        arrays = descend(start, losses, weight, epochs=epochs, rate=rate, seed=self.random_state)
+        self.weights_, self.biases_ = arrays[:depth], arrays[depth:]
         return self

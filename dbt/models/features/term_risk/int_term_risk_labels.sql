@@ -33,7 +33,7 @@ stays as (
     select student_id, career, term_index - 1 as after_index, term_index from {{ ref('int_enrolments') }}
     union all
     -- A degree of the term itself counts too, where it was recorded late.
-    select student_id, career, term_index, term_index from {{ ref('int_completions') }}
+    select student_id, career, term_index as after_index, term_index from {{ ref('int_completions') }}
 )
 
 select
@@ -72,8 +72,14 @@ select
     ),
     students.leaves_known_on,
     students.trains_leaves,
-    null
+    marks.term_mark
 from students
+left join {{ ref('int_marks') }} as marks
+    on
+        students.student_id = marks.student_id
+        and students.career = marks.career
+        and students.next_index = marks.term_index
+        and not marks.is_as_then
 where
     students.leaves_known_on is not null
     and not exists (

@@ -1,4 +1,5 @@
 {% set load = ['next_credits', 'next_fail_rate', 'next_hardest_fail_rate'] %}
+{% set peers = 'placed.term_index, placed.career, placed.is_continuing' %}
 
 with dimensions as (
     select
@@ -58,13 +59,13 @@ placed as (
             bool_or(loads.is_early) over by_term, coalesce(loads.is_early, false)::integer, null
         ) as has_registered_early,
         -- Once most have registered, the rest are taken to carry a usual load if they come.
-        {% for column in load %}
-            if(
-                avg((loads.student_id is not null)::integer) over by_term >= 0.5,
-                coalesce(loads.{{ column }}, median(loads.{{ column }}) over by_term),
-                null
-            ) as {{ column }}{{ ',' if not loop.last }}
-        {% endfor %}
+    {% for column in load %}
+        if(
+            avg((loads.student_id is not null)::integer) over by_term >= 0.5,
+            coalesce(loads.{{ column }}, median(loads.{{ column }}) over by_term),
+            null
+        ) as {{ column }}{{ ',' if not loop.last }}
+    {% endfor %}
     from students
     inner join {{ ref('int_terms') }} as terms using (term_index)
     left join {{ ref('int_coming_loads') }} as loads using (student_id, career, term_index)
@@ -80,6 +81,16 @@ select
     programs.program_poor_rate,
     programs.program_leaving_rate,
     programs.degree_credits - placed.cumulative_credits as credits_to_degree,
-    programs.degree_terms - placed.terms_enrolled as terms_to_degree
+    programs.degree_terms - placed.terms_enrolled as terms_to_degree,
+    credits_to_degree / nullif(placed.mean_credits, 0) as terms_needed,
+    -- Programme codes, CIP's among them, tend to name their field first.
+    left(placed.program, 2) as program_family,
+    placed.credits_attempted - avg(placed.credits_attempted) over (partition by {{ peers }}, placed.program)
+        as credits_over_program,
+    placed.cumulative_credits
+    - median(placed.cumulative_credits) over (partition by {{ peers }}, placed.terms_since_entry)
+        as credits_over_cohort,
+    count(*) over (partition by {{ peers }}, placed.program, least(placed.terms_enrolled // 3, 2))
+    / count(*) over (partition by {{ peers }}, placed.program) as program_stage_share
 from placed
 left join {{ ref('int_program_history') }} as programs using (term_index, career, program)

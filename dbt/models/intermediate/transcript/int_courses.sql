@@ -5,7 +5,7 @@ with recursive described_in_grades as (
 
 -- Each course with every course that `same_as` leads to, however many times it was renumbered.
 chains (course_id, successor) as (
-    select course_id, course_id from {{ ref('stg_courses') }}
+    select course_id, course_id as successor from {{ ref('stg_courses') }}
     union
     select chains.course_id, courses.same_as
     from chains

@@ -27,7 +27,9 @@ matched as (
     qualify
         row_number() over (
             partition by makeups.delivery, makeups.line, makeups.student_id, makeups.term, makeups.course_id
-            order by sat.outcome = 'passed', sat.section != makeups.section, sat.section, sat.delivery desc, sat.line desc
+            order by
+                sat.outcome = 'passed' asc, sat.section = makeups.section desc, sat.section asc,
+                sat.delivery desc, sat.line desc
         ) = 1
 )
 

@@ -57,7 +57,9 @@ judged as (
         tries.*,
         case
             -- The student system's flag outranks our policy, but an excluded try counted until it was repeated.
-            when tries.repeat_flag = 'exclude' then tries.try = max(tries.try) over course and tries.try < tries.last_try
+            when
+                tries.repeat_flag = 'exclude'
+                then tries.try = max(tries.try) over course and tries.try < tries.last_try
             when tries.repeat_flag in ('include', 'gpa_only') or settings.repeats = 'all' then true
             else rank() over (
                 partition by {{ course }}, tries.moment
@@ -96,10 +98,10 @@ changes as (
         student_id,
         career,
         moment,
-        {% for total in totals %}
-            coalesce(states.{{ total }}, 0) - coalesce(lag(states.{{ total }}) over in_order, 0)
-            {{- ',' if not loop.last }}
-        {% endfor %}
+    {% for total in totals %}
+        coalesce(states.{{ total }}, 0) - coalesce(lag(states.{{ total }}) over in_order, 0)
+        {{- ',' if not loop.last }}
+    {% endfor %}
     from moments
     left join states using ({{ course }}, moment)
     where moment is not null
@@ -111,8 +113,8 @@ select
     student_id,
     career,
     term_index,
-    {% for total in totals %}
-        sum({{ total }}) as {{ total }}{{ ',' if not loop.last }}
-    {% endfor %}
+{% for total in totals %}
+    sum({{ total }}) as {{ total }}{{ ',' if not loop.last }}
+{% endfor %}
 from changes
 group by all

@@ -41,6 +41,11 @@ read_on_scale as (
             grades.student_id = registrations.student_id
             and grades.term = registrations.term
             and grades.course_id = registrations.course_id
+),
+
+judged as (
+    select *, outcome in ('passed', 'failed') and coalesce(repeat_flag, '') != 'no_gpa' as is_averaged
+    from read_on_scale
 )
 
 select
@@ -57,8 +62,8 @@ select
     grade,
     outcome,
     credits::decimal(8, 3) as credits,
-    if(outcome in ('passed', 'failed') and repeat_flag is distinct from 'no_gpa', points, null)::decimal(9, 4) as points,
-    if(outcome in ('passed', 'failed') and repeat_flag is distinct from 'no_gpa', score, null)::decimal(9, 4) as score,
+    if(is_averaged, points, null)::decimal(9, 4) as points,
+    if(is_averaged, score, null)::decimal(9, 4) as score,
     repeat_flag,
     is_void,
     known_on,
@@ -67,4 +72,4 @@ select
     delivery,
     file,
     line
-from read_on_scale
+from judged

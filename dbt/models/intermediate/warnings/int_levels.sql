@@ -37,6 +37,8 @@ compared as (
 
 select
     * exclude (level, limits, reached, near, predicted_severity, may_warn),
-    if(may_warn, {{ level('nullif(greatest(predicted_severity, ' ~ severity('compared.level') ~ '), 0)') }}, null) as level,
+    if(
+        may_warn, {{ level('nullif(greatest(predicted_severity, ' ~ severity('compared.level') ~ '), 0)') }}, null
+    ) as level,
     limits[nullif(predicted_severity, 0)] as threshold
 from compared
