@@ -1,5 +1,133 @@
+"""Who will not pass a running course, and who will fall silent in it."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
 from earlybell.learning.context import TaskContext
+from earlybell.learning.models import Model, Trained
+from earlybell.learning.predictors import with_predictors
+from earlybell.settings.dropout import Dropout
+from earlybell.settings.warnings import PredictedKind
+
+TARGETS: tuple[PredictedKind, ...] = ("does_not_pass", "goes_silent")
+KEY = ["student_id", "career", "term", "course_id", "week"]
+NOT_INPUTS = [*TARGETS, "student_id", "career", "term", "course_id", "registration_key", "class_key", "purpose"]
+NOT_INPUTS += ["regular_index", "week_end", "was_active", "is_quiet"]
+PARTS = {"weeks 1-2": (1, 2), "weeks 3-4": (3, 4), "weeks 5-8": (5, 8), "weeks 9-16": (9, 16), "weeks 17+": (17, 999)}
 
 
 def run(context: TaskContext) -> None:
-    pass
+    if reason := _nothing_to_score(context):
+        for target in TARGETS:
+            context.skip(target, reason)
+        return
+    current = read_features(context, "current")
+    context.check("features/dropout", current)
+    current = current.merge(context.frame("select registration_key, reasons from dropout_reasons"), how="left")
+    inputs = list(current.columns.drop([*NOT_INPUTS, "reasons"]))
+    history = cache(lambda: with_days(context, "example", read_features(context, "example")))
+    models = {target: model for target in TARGETS if (model := _model(context, target, history, inputs))}
+    history.cache_clear()
+    if any("lstnet" in model.estimator.weights_ for model in models.values()):
+        current = with_days(context, "current", current)
+    if models:
+        risks = [_predict(context, target, model, current) for target, model in models.items()]
+        context.save("dropout_risk", pd.concat(risks))
+
+
+def read_features(context: TaskContext, purpose: str) -> pd.DataFrame:
+    features = context.frame("from dropout_features where purpose = ? order by registration_key, week", [purpose])
+    features = features.astype(dict.fromkeys(features.columns.drop(NOT_INPUTS), "float32"))
+    return with_predictors(context, features)
+
+
+def with_days(context: TaskContext, purpose: str, features: pd.DataFrame) -> pd.DataFrame:
+    from earlybell_ml.dropout import split_days
+
+    query = "select * exclude (purpose) from daily_series where purpose = ?"
+    days = context.connection.sql(query, params=[purpose]).to_arrow_table().to_pandas(strings_to_categorical=True)
+    return features.assign(days=split_days(days, features["registration_key"]))
+
+
+def candidates(settings: Dropout, target: str, outcomes: int) -> dict[str, Any]:
+    from earlybell_ml.dropout import InactivityRule, LSTNet, Perceptron, Trees
+
+    # The network is slow, so it competes on a cap that grows with the history. Pinned, it has room to finish.
+    max_days = settings.lstnet.max_days or (8_000_000 if settings.model == "lstnet" else min(4 * outcomes, 1_000_000))
+    # A registration's result is the same in all its weeks, so it holds less to learn from than its rows suggest.
+    perceptron = Perceptron(penalty=1.5) if target == "does_not_pass" else Perceptron(units=128, epochs=8, penalty=0.15)
+    return {
+        "rule": InactivityRule(),
+        "trees": Trees(),
+        "perceptron": perceptron,
+        "lstnet": LSTNet(**settings.lstnet.model_dump() | {"max_days": max_days}),
+    }
+
+
+def _nothing_to_score(context: TaskContext) -> str | None:
+    if context.frame("from int_activity_days limit 1").empty:
+        return "no activity has been delivered"
+    if context.frame("from dropout_reasons limit 1").empty:
+        return "no running course has a full week of activity"
+    return None
+
+
+def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str]) -> Model | None:
+    """A model is trained again when a term finishes, or a finished term's outcomes change by about a tenth.
+
+    One that has only a running term to learn from is trained again each time that its outcomes double.
+    """
+    known = context.frame(
+        """
+        select term, is_finished, sum(outcomes) as outcomes, sum(dropouts) as dropouts
+        from dropout_imbalance inner join int_dropout_training_terms using (term) where target = ? group by all
+        """,
+        [target],
+    )
+    step = np.log(np.where(known["is_finished"], 1.1, 2))
+    outcomes = known.assign(**{name: np.log1p(known[name]) // step for name in ("outcomes", "dropouts")})
+    outcomes["dropouts"] = outcomes["dropouts"].where(known["is_finished"], 0)
+    train = partial(_train, context, target, history, inputs)
+    settings = context.settings.model_dump(include={"dropout", "grading", "warnings"})
+    return context.model(target, train, outcomes=outcomes, inputs=inputs, settings=settings)
+
+
+def _train(
+    context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str], _: Model | None
+) -> Trained:
+    from earlybell_ml.evaluation import Examples, TooFewOutcomesError, backtest
+
+    rows = history().dropna(subset=target)
+    # A summer term is too small to choose a model by, so it is held out with the regular term before it.
+    period = rows["regular_index"].to_numpy(int)
+    X = rows.reindex(columns=[*inputs, "days"])
+    examples = Examples(X, rows[target].to_numpy(bool), period, *rows[["student_id", "course_id"]].to_numpy().T)
+    # Forty weeks of five students are not two hundred outcomes, so each registration counts once for each it had.
+    if shortfall := examples.shortfall(np.flatnonzero(~rows.duplicated(["registration_key", target]))):
+        raise TooFewOutcomesError(shortfall)
+    settings = context.settings.dropout
+    result = backtest(candidates(settings, target, len(rows)), examples, pinned=settings.model)
+    parts = {name: rows["week"].between(*weeks).to_numpy() for name, weeks in PARTS.items()}
+    terms = {int(number): rows["term"][period == number].mode()[0] for number in np.unique(period)}
+    return context.trained(result, terms, parts)
+
+
+def _predict(context: TaskContext, target: PredictedKind, model: Model, current: pd.DataFrame) -> pd.DataFrame:
+    rows = current[current["was_active"]] if target == "goes_silent" else current
+    is_informed = bool(model.card.beats_base_rate) and len(rows) > 0
+    X = rows.filter([*model.card.inputs, "days"])
+    risks = rows[[*KEY, "reasons"]].assign(
+        target=target,
+        probability=np.round(model.estimator.predict(X) if is_informed else model.estimator.base_rate_, 6),
+        is_informed=is_informed,
+        activity_through=rows["week_end"],
+        model_id=model.card.model_id,
+    )
+    if is_informed:
+        for term, of_term in risks.groupby("term"):
+            context.fix_thresholds(target, str(term), of_term)
+    return risks

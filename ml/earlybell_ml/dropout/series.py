@@ -35,7 +35,7 @@ def split_days(long: pd.DataFrame, keys: pd.Series) -> pd.Series:
     owner = pd.Index(distinct).get_indexer(pd.Index(long["registration_key"]))
     rows = np.flatnonzero((owner >= 0) & (long["day"].to_numpy() >= -WEEK))
     rows = rows[np.argsort(owner[rows], kind="stable")]
-    codes, names = pd.factorize(long["channel"], sort=True)
+    codes, names = pd.factorize(long["channel"])
     day, channel, channel_names = long["day"].to_numpy(np.int16)[rows], codes.astype(np.int32)[rows], tuple(names)
     measures = np.log1p(long[MEASURES].to_numpy(np.float32)[rows])
     edges = np.searchsorted(owner[rows], np.arange(len(distinct) + 1))

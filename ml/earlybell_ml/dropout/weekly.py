@@ -39,7 +39,7 @@ class Inputs(BaseEstimator):
     def transform(self, X: pd.DataFrame) -> Floats:
         matrix = np.empty((len(X), len(self.medians_) + len(self.levels_)), dtype=np.float32, order="F")
         for column, (name, median) in enumerate(self.medians_.items()):
-            matrix[:, column] = X[name].to_numpy(np.float32, na_value=median)
+            matrix[:, column] = pd.to_numeric(X[name], errors="coerce").to_numpy(np.float32, na_value=median)
         for column, (name, level) in enumerate(self.levels_, len(self.medians_)):
             matrix[:, column] = X[name].isin([level])
         return matrix
@@ -80,7 +80,7 @@ class InactivityRule(Risk):
 class Trees(Risk):
     """Boosted trees over all weeks and courses. Splits are drawn at random, which carries better to a new term."""
 
-    def __init__(self, *, rounds: int = 300, learning_rate: float = 0.07, random_state: int = 0) -> None:
+    def __init__(self, *, rounds: int = 220, learning_rate: float = 0.1, random_state: int = 0) -> None:
         self.rounds = rounds
         self.learning_rate = learning_rate
         self.random_state = random_state

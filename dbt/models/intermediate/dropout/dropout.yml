@@ -1,0 +1,89 @@
+models:
+  - name: int_activity
+    description: Activity up to the as-of day. A course's sites are joined by the `same_as` of the courses export.
+    data_tests:
+      - holds: {arguments: {rule: "count > 0 and same_as is not null"}}
+
+  - name: int_activity_days
+    description: A row per term and day with activity. The last of them is where the weekly models stop.
+    data_tests:
+      - holds: {arguments: {rule: "checksum is not null"}}
+
+  - name: int_tracked_registrations
+    description: >
+      Registrations with a full week behind them, in terms that have activity. A class is those of one course that
+      start on one day. Day 0 is `first_day`, and week w ends on day 7w - 1.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key]}}
+      - holds: {arguments: {rule: "weeks >= 1 and first_day + 7 * weeks - 1 <= least(end_date, watched_through)"}}
+
+  - name: int_weekly_fingerprints
+    description: A digest of all that a term's daily and weekly models read. A term is rebuilt only when it changes.
+    data_tests:
+      - has_key: {arguments: {key: [term]}}
+
+  - name: int_registration_weeks
+    description: The weeks at whose end a student was registered, and had neither withdrawn nor a final grade.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, week]}}
+
+  - name: int_daily_counts
+    description: >
+      A row per registration, day and channel with anything in it, from four weeks before the start to two after the
+      end. The channels are `activity` (all events), `work` (handed in) and one per event type.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, day, channel]}}
+
+  - name: int_class_weeks
+    description: >
+      A class's week is quiet if under a quarter of it has ever used the platform, or if its active days are at most a
+      third of the median of the seven weeks before. `study_week` counts the weeks that are not.
+    data_tests:
+      - has_key: {arguments: {key: [class_key, week]}}
+      - holds: {arguments: {rule: "study_week between 0 and week"}}
+
+  - name: int_study_days
+    description: Daily counts on their class's clock, which stands still in quiet weeks.
+    data_tests:
+      - holds: {arguments: {rule: "study_day <= day and (day - study_day) % 7 = 0"}}
+
+  - name: int_weekly_activity
+    description: How often, how much and how lately a student was active, at the end of each study week.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, study_week]}}
+      - holds: {arguments: {rule: "active_days_7 <= active_days_14 and active_days_28 <= active_days"}}
+
+  - name: int_class_assessments
+    description: The work that a class is set or has handed in, with its share of the course.
+    data_tests:
+      - has_key: {arguments: {key: [class_key, assessment_id]}}
+
+  - name: int_weekly_work
+    description: Work missed, late, scored and coming, as known at each week's end. A standing is in standard deviations.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, week]}}
+      - holds: {arguments: {rule: "days_since_hand_in >= 0 and missing_share between 0 and 1.0001"}}
+
+  - name: int_weekly_silence
+    description: >
+      Whether a student who was active in the last 14 days is not in the next 14 or, in the last week of a course in
+      which work is still due, hands nothing in. Null until those days are covered, and around quiet weeks.
+    data_tests:
+      - holds: {arguments: {rule: "was_active or goes_silent is null"}}
+
+  - name: int_results_to_date
+    description: A student's results and withdrawals so far, on each day on which one became known.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, known_on]}}
+
+  - name: int_dropout_training_terms
+    description: The latest six finished terms with activity, else the unfinished ones.
+    data_tests:
+      - has_key: {arguments: {key: [term]}}
+
+  - name: int_dropout_rows
+    description: >
+      The weeks that models read: each running registration's `current` one, and a capped sample of `example`s, so that
+      training takes no more time or memory as the history grows.
+    data_tests:
+      - has_key: {arguments: {key: [purpose, registration_key, week]}}

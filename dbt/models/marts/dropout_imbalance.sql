@@ -1,0 +1,31 @@
+with weeks as (
+    select
+        weekly.term,
+        weekly.week,
+        weekly.goes_silent,
+        if(terms.is_finished, registrations.does_not_pass, null) as does_not_pass
+    from {{ ref('weekly_features') }} as weekly
+    inner join {{ ref('int_tracked_registrations') }} as registrations using (registration_key)
+    inner join {{ ref('int_terms') }} as terms on weekly.term = terms.term
+),
+
+counted as (
+    {% for target in ['does_not_pass', 'goes_silent'] %}
+        select
+            term,
+            week,
+            '{{ target }}' as target,
+            count({{ target }})::integer as outcomes,
+            count(*) filter ({{ target }})::integer as dropouts
+        from weeks
+        group by all
+        {{ 'union all' if not loop.last }}
+    {% endfor %}
+)
+
+select
+    *,
+    round((outcomes - dropouts) / nullif(dropouts, 0), 4) as imbalance_ratio
+from counted
+where outcomes > 0
+order by all

@@ -1,0 +1,2 @@
+select (settings ->> '$.dropout.inactive_days')::integer as inactive_days
+from {{ source('raw', 'run') }}

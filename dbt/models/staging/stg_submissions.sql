@@ -1,0 +1,9 @@
+select
+    student_id,
+    term,
+    course_id,
+    assessment_id,
+    date as handed_in_on,
+    score,
+    greatest(date, scored_on) as scored_on
+from {{ source('raw', 'submissions') }}
