@@ -35,7 +35,7 @@ def simulated(cohorts=6, students=150, letters=False, level=0.62):
     known = rows[rows.year == 0].assign(transcript=lambda first: first.transcript + 1)
     deviations = (known.merit - known.groupby("course_id").merit.transform("mean")).groupby(known.transcript)
     rows = rows.assign(
-        program="law",
+        is_repeat=0.0,
         subject="law",
         matrix=rows.course_id,
         instructor=pd.Series(dtype="str"),
@@ -49,7 +49,7 @@ def simulated(cohorts=6, students=150, letters=False, level=0.62):
     related = [(f"B{course}", f"A{slot}", True, slot) for course in range(4) for slot in range(4)]
     related = pd.DataFrame(related, columns=["matrix", "other_id", "is_predecessor", "slot"])
     coming = rows.period == rows.period.max()
-    return History(rows[~coming], known, related, 0.5), rows[coming]
+    return History(rows[~coming], known, rows[~coming], related, 0.5), rows[coming]
 
 
 def forecast(model, history, coming):
@@ -64,11 +64,12 @@ def rmse(forecasts, coming):
 def learnt():
     history, coming = simulated(students=400)
     model = Forecaster()
-    return model, model.learn(history), history, coming
+    model.learn(history)
+    return model, history, coming
 
 
 def test_forecasts_come_close_to_the_noise_and_risks_come_true(learnt):
-    model, _, history, coming = learnt
+    model, history, coming = learnt
     forecasts = forecast(model, history, coming)
     assert NOISE < rmse(forecasts, coming) < 1.15 * NOISE
     assert roc_auc_score(coming.failed, forecasts.fail_probability) > 0.85
@@ -86,15 +87,15 @@ def test_intervals_hold_four_grades_in_five(letters):
 
 
 def test_a_lottery_is_not_predictable_and_a_sequel_names_its_predecessor(learnt):
-    model, findings, history, coming = learnt
+    model, history, coming = learnt
     ratios = forecast(model, history, coming).relative_rmse.groupby(coming.course_id).first()
     assert ratios["B3"] > 0.97 > 0.75 > ratios["B0"]
-    weights = findings.bearing.query("matrix == 'B0'").set_index("predecessor_id").weight
+    weights = model.bearing().query("matrix == 'B0'").set_index("predecessor_id").weight
     assert weights["A0"] > 0.6 > 0.2 > weights.drop("A0").max()
 
 
 def test_a_new_course_follows_the_transcript_but_is_not_judged(learnt):
-    model, _, history, coming = learnt
+    model, history, coming = learnt
     renamed = coming[coming.course_id == "B1"].assign(course_id="NEW", matrix="NEW", subject="new", course_grades=0)
     forecasts = forecast(model, history, renamed)
     assert rmse(forecasts, renamed) < 0.85 * renamed.merit.std()
@@ -102,20 +103,20 @@ def test_a_new_course_follows_the_transcript_but_is_not_judged(learnt):
 
 
 def test_a_stored_model_forecasts_the_same(learnt, tmp_path):
-    model, _, history, coming = learnt
+    model, history, coming = learnt
     storage.save(model, tmp_path / "model")
     assert forecast(storage.load(tmp_path / "model"), history, coming).equals(forecast(model, history, coming))
 
 
 def test_held_out_grades_do_not_reach_any_input():
     history, _ = simulated()
-    rows, everything = history.rows, np.ones(len(history.rows), bool)
-    last = rows.period.max()
-    changed = replace(history, rows=rows.assign(merit=rows.merit.mask(rows.period == last, 0.1)))
-    assert Inputs().learn(history, everything, last).equals(Inputs().learn(changed, everything, last))
+    last = history.rows.period.max()
+    rows = history.rows.assign(merit=history.rows.merit.mask(history.rows.period == last, 0.1))
+    changed = replace(history, rows=rows, results=rows)
+    assert Inputs().learn(history, last).equals(Inputs().learn(changed, last))
 
 
-@pytest.mark.parametrize("pinned", ["averages", "trees", "forest"])
+@pytest.mark.parametrize("pinned", ["rule", "trees", "forest"])
 def test_each_candidate_can_be_pinned(pinned, tmp_path):
     history, coming = simulated(cohorts=3, students=80)
     history, coming = replace(history, related=history.related[:4]), coming[coming.course_id == "B0"]

@@ -3,18 +3,18 @@
 import numpy as np
 import pandas as pd
 
-from earlybell_ml.arrays import Floats
+from earlybell_ml.arrays import Floats, Integers
 from earlybell_ml.grades.candidate import rows_by_matrix
 from earlybell_ml.grades.imputers import roughly_filled
-from earlybell_ml.grades.inputs import Inputs, slots
+from earlybell_ml.grades.inputs import slots
 
 FEWEST_STUDENTS = 10  # with both grades, for a figure to be given
 PRIOR_STUDENTS = 30  # how many it takes to move the weights halfway from being all alike
-COLUMNS = {"matrix": "str", "predecessor_id": "str", "students": "int64", "correlation": "float64", "weight": "float64"}
+BEARING = ["matrix", "predecessor_id", "students", "correlation", "weight"]
 
 
-def bearing_of_predecessors(X: pd.DataFrame, merits: Floats, inputs: Inputs) -> pd.DataFrame:
-    """A row per matrix and predecessor, from known grades alone where it says `correlation`.
+def bearing_of_predecessors(X: pd.DataFrame, merits: Floats, predecessors: Integers) -> Floats:
+    """A row of BEARING per matrix and predecessor, both as codes. `correlation` uses known grades alone.
 
     `weight` is how much higher the course's grade is for a point more in the predecessor, the others being equal.
     It is a ridge regression's slope, shrunk towards an equal share of the slope on their mean.
@@ -28,14 +28,9 @@ def bearing_of_predecessors(X: pd.DataFrame, merits: Floats, inputs: Inputs) -> 
         own = grades[rows].astype(float)
         columns = np.flatnonzero((~np.isnan(own)).sum(axis=0) >= FEWEST_STUDENTS)
         if len(columns):
-            keys = np.full(len(columns), matrix), inputs.predecessors_[matrix, columns]
+            keys = np.full(len(columns), matrix), predecessors[matrix, columns]
             found.append(np.column_stack([*keys, *_measure(own[:, columns], merits[rows])]))
-    table = np.vstack([np.empty((0, len(COLUMNS))), *found])
-    names = {
-        name: np.array(inputs.names_[group], dtype=object)[table[:, place].astype(int)]
-        for place, (name, group) in enumerate((("matrix", "matrix"), ("predecessor_id", "course_id")))
-    }
-    return pd.DataFrame(table, columns=list(COLUMNS)).assign(**names).astype(COLUMNS)
+    return np.vstack([np.empty((0, len(BEARING))), *found])
 
 
 def _measure(grades: Floats, merits: Floats) -> tuple[Floats, Floats, Floats]:

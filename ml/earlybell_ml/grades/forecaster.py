@@ -1,5 +1,6 @@
 """The whole model: learn from a history of transcripts, and forecast registrations that have no grade yet."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from earlybell_ml.arrays import Mask
 from earlybell_ml.evaluation import BLEND, Backtest, TooFewOutcomesError
 from earlybell_ml.evaluation.figures import figures
-from earlybell_ml.grades.bearing import bearing_of_predecessors
+from earlybell_ml.grades.bearing import BEARING, bearing_of_predecessors
 from earlybell_ml.grades.candidate import Averages, Candidate, Trees
 from earlybell_ml.grades.forest import FEWEST_ROWS, Forests
 from earlybell_ml.grades.inputs import History, Inputs, slots
@@ -17,8 +19,7 @@ from earlybell_ml.grades.interim import Sharpened, Unchanged, with_interim
 from earlybell_ml.grades.mixed import Mixed
 from earlybell_ml.grades.stage import HELD_OUT_TERMS, Stage, examples_of, held_out
 
-# The strengths learn from every grade. The candidates take the latest terms, up to about this many rows.
-TRAINING_ROWS, FEWEST_TERMS = 400_000, 4
+AFTER_INTERIM = " after interim grades"
 TREE_ROWS = 60_000
 AUDITION_COURSES, AUDITION_ROWS = 3, 1000
 
@@ -29,11 +30,35 @@ class Findings:
 
     backtests: dict[str, Backtest]
     audition: pd.DataFrame
-    bearing: pd.DataFrame
+    coverage: dict[str, float]
+
+    def figures(self, shares: Mapping[str, float]) -> pd.DataFrame:
+        """A row per period, part and candidate, with the errors of the grade beside the figures for failing."""
+        key, tables = ["period", "part", "candidate"], []
+        for stage, part in (("", "all"), (AFTER_INTERIM, "with an interim grade")):
+            found = [self.backtests.get(target + stage) for target in ("grade", "fails")]
+            sides = [result.figures(shares, _parts(result) if not stage else {}) for result in found if result]
+            if sides:
+                table = (
+                    pd.concat(sides).replace({"part": {"all": part}}).groupby(key, dropna=False).first().reset_index()
+                )
+                is_overall = table.period.isna() & (table.part == part) & (table.candidate == BLEND)
+                tables.append(table.assign(coverage=np.where(is_overall, self.coverage[stage], np.nan)))
+        return pd.concat([*tables, self.audition.assign(part="largest courses")], ignore_index=True)
+
+
+def _parts(result: Backtest) -> dict[str, Mask]:
+    X = result.examples.X
+    parts = {
+        "no earlier grades": X.grades_known == 0,
+        "new or small course": X.course_grades < FEWEST_ROWS,
+        "repeat": X.is_repeat == 1,
+    }
+    return {name: mask.to_numpy() for name, mask in parts.items()}
 
 
 class Forecaster(BaseEstimator):
-    """`pinned` names the one candidate to use: averages, mixed, trees or forest. `imputer` serves the forests."""
+    """`pinned` names the one candidate to use: rule, mixed, trees or forest. `imputer` serves the forests."""
 
     def __init__(self, pinned: str | None = None, imputer: str = "reconstruction") -> None:
         self.pinned = pinned
@@ -41,18 +66,14 @@ class Forecaster(BaseEstimator):
 
     def learn(self, history: History) -> Findings:
         """Raise TooFewOutcomesError if there is too little to learn from."""
-        sizes = history.rows.groupby("period").merit.count()
-        latest = sizes[sizes > 0].iloc[::-1]
-        periods = latest.index[: max(int((latest.cumsum() <= TRAINING_ROWS).sum()), FEWEST_TERMS)]
-        wanted = history.rows.period.isin(periods).to_numpy()
-        rows = history.rows[wanted]
+        rows = history.rows
         graded = examples_of(rows[[]], rows, "merit")
         held_out_by, folds = graded.folds(HELD_OUT_TERMS)
         first = graded.period[folds[0].test].min() if held_out_by == "terms" else np.inf
         self.inputs_ = Inputs()
-        X = self.inputs_.learn(history, wanted, first, apart="course_id" if held_out_by == "courses" else "student")
+        X = self.inputs_.learn(history, first, by_course=held_out_by == "courses")
 
-        candidates: dict[str, Candidate] = {"averages": Averages(), "mixed": Mixed(), "trees": Trees()}
+        candidates: dict[str, Candidate] = {"rule": Averages(), "mixed": Mixed(), "trees": Trees()}
         with_forests = candidates | {"forest": Forests(self.imputer)}
         choice = {"pinned": self.pinned, "caps": {"trees": TREE_ROWS}}
         self.before_ = Stage(history.pass_merit)
@@ -61,7 +82,16 @@ class Forecaster(BaseEstimator):
         if forests_win:
             backtests = self.before_.learn(with_forests, X, rows, **choice)
         backtests |= self._learn_interim(backtests, X, rows)
-        return Findings(backtests, audition, bearing_of_predecessors(X, rows.merit.to_numpy(float), self.inputs_))
+        self.bearing_ = bearing_of_predecessors(X, rows.merit.to_numpy(float), self.inputs_.predecessors_)
+        stages = {"": self.before_, AFTER_INTERIM: self.interim_}
+        return Findings(backtests, audition, {name: stage.coverage_ for name, stage in stages.items() if stage})
+
+    def bearing(self) -> pd.DataFrame:
+        """How much each predecessor bears on each matrix's course."""
+        table = pd.DataFrame(self.bearing_, columns=BEARING)
+        for column, group in (("matrix", "matrix"), ("predecessor_id", "course_id")):
+            table[column] = pd.Index(self.inputs_.names_[group])[table[column].astype(int)]
+        return table
 
     def predict(self, rows: pd.DataFrame, transcripts: pd.DataFrame) -> pd.DataFrame:
         """A `merit`, `lower`, `upper`, `fail_probability`, `relative_rmse` and `uses_interim` for each row."""
@@ -102,9 +132,7 @@ class Forecaster(BaseEstimator):
         sharper = with_interim(X, rows, before)
         with suppress(TooFewOutcomesError):
             stage = Stage(self.before_.pass_merit)
-            results = stage.learn(
-                {"unchanged": Unchanged(), "sharpened": Sharpened()}, sharper, rows.loc[sharper.index]
-            )
+            results = stage.learn({"rule": Unchanged(), "sharpened": Sharpened()}, sharper, rows.loc[sharper.index])
             self.interim_ = stage
-            return {f"{target}_after_interim": result for target, result in results.items()}
+            return {target + AFTER_INTERIM: result for target, result in results.items()}
         return {}

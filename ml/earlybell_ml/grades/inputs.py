@@ -13,7 +13,7 @@ from earlybell_ml.grades.strengths import Strengths, tally
 
 # The columns that place a row in a group. Each becomes a code, -1 where it is blank or new.
 GROUPS = ["subject", "course_id", "matrix", "instructor"]
-KEYS = ["student", "transcript", "period", "known", "merit", "failed", "program", *GROUPS]
+KEYS = ["student", "transcript", "period", "known", "merit", "failed", *GROUPS]
 INTERIM = ["interim_merit", "interim_failed", "interim_deviation", "other_interim_deviation"]
 # Three views of a result, and how many strengths each needs. Failing is not just the low end of excelling.
 VIEWS = {"grade": 5, "passing": 3, "fail": 3}
@@ -30,11 +30,13 @@ class History:
     are null without a result. `period` is the day number on which the term began, `known` that on which the result
     was in, and `transcript` numbers the student-terms. A `matrix` is one course within one programme.
     `transcripts` has `transcript`, `course_id`, `merit` and `failed` for each result known when a term began.
+    `results` has `student`, `course_id`, `period`, `known`, `merit` and `failed`, also for terms before `rows`.
     `related` has each `matrix`'s predecessors and companions: `other_id`, `is_predecessor` and `slot`, from 0.
     """
 
     rows: pd.DataFrame
     transcripts: pd.DataFrame
+    results: pd.DataFrame
     related: pd.DataFrame
     pass_merit: float
 
@@ -64,19 +66,22 @@ class Inputs(BaseEstimator):
     No row is described by strengths that have learnt from its result, or the candidates would trust them too much.
     """
 
-    def learn(self, history: History, wanted: Mask, held_out_from: float, apart: str = "student") -> pd.DataFrame:
-        """Learn from every result, and return the inputs of the `wanted` rows.
+    def learn(self, history: History, held_out_from: float, by_course: bool = False) -> pd.DataFrame:
+        """Learn from every result, and return the inputs of the history's rows.
 
         Periods from `held_out_from` on are described as they would have been then. Earlier rows are split into
-        folds by the column `apart`, and each fold is described by what the others teach.
+        folds by student, or else `by_course`, and each fold is described by what the others teach.
         """
-        rows = history.rows
+        rows, past = history.rows, history.results
         self.pass_merit_ = history.pass_merit
         self.names_ = {group: sorted(rows[group].dropna().unique()) for group in GROUPS}
+        self.names_["course_id"] = sorted({*self.names_["course_id"], *past.course_id.unique()})
         self.features_ = [name for name in rows if name not in (*KEYS, *INTERIM)]
         self._lay_out(history.related)
-        students, folds = pd.factorize(rows.student, sort=True)[0], pd.factorize(rows[apart], sort=True)[0] % FOLDS
-        courses, results = self._results(rows)
+        students, (courses, results) = pd.factorize(past.student, sort=True)[0], self._results(past)
+
+        def folds(frame: pd.DataFrame) -> Integers:
+            return (self._results(frame)[0] if by_course else frame.student.to_numpy()) % FOLDS
 
         def taught(start: Views, chosen: Mask, steps: int) -> Views:
             lesson = students[chosen], courses[chosen]
@@ -84,12 +89,13 @@ class Inputs(BaseEstimator):
 
         # The last course stands for all those that have not been seen.
         blank = {view: Strengths(self._width, factors).start() for view, factors in VIEWS.items()}
-        earlier = (rows.period < held_out_from).to_numpy()
-        known = earlier & (rows.known <= held_out_from).to_numpy()
+        known = ((past.period < held_out_from) & (past.known <= held_out_from)).to_numpy()
         then = taught(blank, known, steps=8)
-        teachers = [*(taught(then, known & (folds != fold), steps=1) for fold in range(FOLDS)), then]
-        self.strengths_ = taught(then, np.ones(len(rows), bool), steps=4)
-        return self._describe(rows[wanted], history.transcripts, teachers, np.where(earlier, folds, FOLDS)[wanted])
+        teachers = [*(taught(then, known & (folds(past) != fold), steps=1) for fold in range(FOLDS)), then]
+        self.strengths_ = taught(then, np.ones(len(past), bool), steps=4)
+        return self._describe(
+            rows, history.transcripts, teachers, np.where(rows.period < held_out_from, folds(rows), FOLDS)
+        )
 
     def describe(self, rows: pd.DataFrame, transcripts: pd.DataFrame) -> pd.DataFrame:
         """`rows` are whole terms, since a student is compared with classmates."""

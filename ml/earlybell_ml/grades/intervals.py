@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from earlybell_ml.arrays import Floats, Integers
 
 COVERAGE = 0.8
+SMALLEST_BAND = 60
 MOST_STEPS = 20  # a scale with no more grades than this is one of steps, such as letters
 
 
@@ -28,7 +29,10 @@ class Interval(BaseEstimator):
         self.width_ = make_pipeline(StandardScaler(), GammaRegressor(alpha=100 / len(errors)))
         self.width_.fit(inputs, np.abs(errors) + 1e-3)
         widths = self.width(forecasts, clues)
+        # The lowest forecasts are few, differ most and matter most, so the first band is halved while it can be.
         bands = np.array_split(np.argsort(forecasts, kind="stable"), int(np.clip(len(errors) // 300, 1, 10)))
+        while len(bands[0]) >= 2 * SMALLEST_BAND:
+            bands[:1] = np.array_split(bands[0], 2)
         tails = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
         self.knots_ = np.array([forecasts[band].mean() for band in bands])
         # Unsmoothed, the bounds would settle on the common grades, where the least shift lets a whole step in or out.

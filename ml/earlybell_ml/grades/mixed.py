@@ -8,8 +8,9 @@ from scipy.special import expit, logit
 
 from earlybell_ml.arrays import Floats, Integers
 from earlybell_ml.grades.candidate import Candidate, is_newcomer, rows_by_matrix
-from earlybell_ml.grades.inputs import GROUPS, plain_features, slots
+from earlybell_ml.grades.inputs import GROUPS, VIEWS, plain_features, slots
 
+LOGIT_PER_DEVIATION = 1.7  # at which the logistic curve is closest to the normal one
 RIDGE = 600  # in rows of average weight
 FEWEST_ROWS = 60  # for a course to get slopes of its own
 OWN_SLOPES = ["grade_edge", "passing_edge", "fail_edge", "relative_load", "grades_known", "deviation_spread"]
@@ -60,8 +61,9 @@ class Mixed(Candidate):
     """
 
     def _fit(self, X: pd.DataFrame, y: Floats) -> None:
-        # The strengths' levels are left out, as the effects of courses stand for them.
-        plain = X[[name for name in plain_features(X) if not name.endswith(("_level", "expected", "margin"))]]
+        # Within a class these differ mostly by fold, which would hint at the answer.
+        by_fold = [f"{view}_{figure}" for view in VIEWS for figure in ("level", "spread")]
+        plain = X[plain_features(X)].drop(columns=["expected", "margin", *by_fold])
         self.kinds_ = [_varying(plain[is_newcomer(X) == kind]) for kind in (False, True)]
         inputs, start, classes = self._standardised(X), self._start(X), Classes(X)
         fitted = logit((X.fail_level + X.fail_edge).to_numpy(float).clip(0.03, 0.9)) if self.is_risk_ else start
@@ -100,7 +102,7 @@ class Mixed(Candidate):
 
     def _start(self, X: pd.DataFrame) -> Floats:
         """What is assumed until the rows say otherwise, as they cannot when only first terms have results."""
-        return (-1.7 * X.grade_edge / X.grade_spread if self.is_risk_ else X.grade_edge).to_numpy(float)
+        return (-LOGIT_PER_DEVIATION * X.grade_edge / X.grade_spread if self.is_risk_ else X.grade_edge).to_numpy(float)
 
     def _linearised(self, y: Floats, fitted: Floats) -> tuple[Floats, Floats]:
         if not self.is_risk_:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 
 from earlybell_ml.arrays import Floats, Integers
 from earlybell_ml.evaluation import BLEND, Backtest, Examples, TooFewOutcomesError, backtest
-from earlybell_ml.grades.intervals import Interval, held_out_coverage
+from earlybell_ml.grades.intervals import COVERAGE, Interval, held_out_coverage
 
 HELD_OUT_TERMS = 2
 FEWEST_TO_JUDGE = 10  # held-out grades that a course needs before it can count as predictable
@@ -65,6 +65,7 @@ class Stage(BaseEstimator):
         tested, truth = X.loc[forecasts.index], rows.loc[forecasts.index]
         evidence = forecasts.to_numpy(), _clues(tested), truth.merit.to_numpy(float)
         self.interval_ = Interval().fit(*evidence)
+        self.best_fail_ = float(evidence[2].max(initial=0, where=truth.failed.to_numpy() == 1))
         self.coverage_ = held_out_coverage(*evidence, truth.student.to_numpy())
         # A course that the held-out terms did not offer is judged by the strengths, on students they had not seen.
         others = graded.examples.X[~graded.examples.X.course_id.isin(tested.course_id)]
@@ -86,6 +87,9 @@ class Stage(BaseEstimator):
             risk = self.fails_.predict(X)
         else:  # a normal error's standard deviation is √(π/2) times its mean size
             risk = ndtr((self.pass_merit - merit) / (np.sqrt(np.pi / 2) * self.interval_.width(merit, clues)))
+        # An interval cannot leave out failing, or passing, where that alone is likelier than all it leaves out.
+        lower = np.where(risk > 1 - COVERAGE, np.minimum(lower, self.best_fail_), lower)
+        upper = np.where(risk < COVERAGE, np.maximum(upper, self.pass_merit), upper)
         ratio = self.relative_rmse_[np.minimum(X.course_id, len(self.relative_rmse_) - 1)]
         columns = {"merit": merit, "lower": lower, "upper": upper, "fail_probability": risk, "relative_rmse": ratio}
         return pd.DataFrame(columns, index=X.index)

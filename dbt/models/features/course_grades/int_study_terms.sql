@@ -1,0 +1,57 @@
+with registered as (
+    select
+        student_id,
+        career,
+        term_index,
+        max(program) as program,
+        sum(credits::decimal(8, 3)) filter (coalesce(withdrawn_on >= start_date, true)) as credits,
+        count(*) as courses,
+        count(*) filter (outcome = 'withdrawn') as withdrawals,
+        bool_or(coalesce(outcome, 'pending') = 'pending') as awaits_grade
+    from {{ ref('int_registrations') }}
+    where outcome is distinct from 'transfer'
+    group by all
+),
+
+recorded as (
+    select student_id, career, term_index, program from {{ ref('int_term_totals') }}
+    where not is_as_then and program is not null
+),
+
+placed as (
+    select
+        registered.* exclude (program),
+        terms.term,
+        terms.is_regular,
+        terms.regular_index,
+        terms.gives_examples or terms.has_matrices or registered.awaits_grade as is_described,
+        coalesce(registered.program, recorded.program, students.program, '') as program,
+        -- Terms between entry and the first grade on file count too, in a student's first career.
+        if(
+            min(registered.term_index) over career = min(registered.term_index) over (partition by student_id),
+            greatest(min(terms.regular_index) over career - cohorts.regular_index, 0),
+            0
+        ) as terms_before
+    from registered
+    asof left join recorded using (student_id, career, term_index)
+    inner join {{ ref('int_forecast_terms') }} as terms using (term_index)
+    left join {{ source('raw', 'students') }} as students using (student_id)
+    left join {{ ref('int_calendar') }} as cohorts on students.cohort = cohorts.term
+    window career as (partition by student_id, registered.career)
+)
+
+select
+    student_id,
+    career,
+    term,
+    term_index,
+    program,
+    credits,
+    is_described,
+    (dense_rank() over (order by student_id, career))::integer as student,
+    (row_number() over (order by student_id, career, term_index))::integer as transcript,
+    greatest(terms_before + count(*) filter (is_regular) over to_date, 1)::integer as study_term,
+    greatest(regular_index - lag(regular_index) over to_date - 1, 0) as terms_away,
+    (sum(withdrawals) over to_date - withdrawals) / nullif(sum(courses) over to_date - courses, 0) as withdrawn_share
+from placed
+window to_date as (partition by student_id, career order by term_index)
