@@ -15,7 +15,8 @@ from earlybell_ml.grades.inputs import plain_features
 
 def rows_by_matrix(X: pd.DataFrame) -> Iterator[tuple[int, Integers]]:
     for matrix, rows in X.groupby("matrix").indices.items():
-        yield int(str(matrix)), np.asarray(rows)
+        if matrix != -1:
+            yield int(str(matrix)), np.asarray(rows)
 
 
 def is_newcomer(X: pd.DataFrame) -> Mask:

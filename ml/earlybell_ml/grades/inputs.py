@@ -5,19 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 
 from earlybell_ml.arrays import Floats, Integers, Mask
 from earlybell_ml.grades.strengths import Strengths, tally
 
-# The columns that place a row in a group. Each becomes a code, -1 where it is blank or new.
+# The columns that place a row in a group. Each becomes a code, -1 where it is blank, new or tiny.
 GROUPS = ["subject", "course_id", "matrix", "instructor"]
 KEYS = ["student", "transcript", "period", "known", "merit", "failed", *GROUPS]
 INTERIM = ["interim_merit", "interim_failed", "interim_deviation", "other_interim_deviation"]
 # Three views of a result, and how many strengths each needs. Failing is not just the low end of excelling.
 VIEWS = {"grade": 5, "passing": 3, "fail": 3}
 FOLDS = 4
+SMALLEST_GROUP = 10  # most matrices are electives that a programme hardly takes, and are not worth a code
 
 Views = dict[str, Strengths]
 
@@ -41,7 +43,7 @@ class History:
     pass_merit: float
 
 
-def codes_of(values: "pd.Series[str]", names: list[str]) -> Integers:
+def codes_of(values: "pd.Series[str]", names: NDArray[np.str_]) -> Integers:
     codes, distinct = pd.factorize(values)
     return np.append(pd.Index(names, dtype="str").get_indexer(distinct.astype("str")), -1)[codes]
 
@@ -74,8 +76,10 @@ class Inputs(BaseEstimator):
         """
         rows, past = history.rows, history.results
         self.pass_merit_ = history.pass_merit
-        self.names_ = {group: sorted(rows[group].dropna().unique()) for group in GROUPS}
-        self.names_["course_id"] = sorted({*self.names_["course_id"], *past.course_id.unique()})
+        counts = {group: rows[group].value_counts() for group in GROUPS}
+        names = {group: count.index[count >= SMALLEST_GROUP] for group, count in counts.items()}
+        names["course_id"] = counts["course_id"].index.union(past.course_id.value_counts().index)
+        self.names_ = {group: np.sort(own.to_numpy(str)) for group, own in names.items()}
         self.features_ = [name for name in rows if name not in (*KEYS, *INTERIM)]
         self._lay_out(history.related)
         students, (courses, results) = pd.factorize(past.student, sort=True)[0], self._results(past)
@@ -147,7 +151,7 @@ class Inputs(BaseEstimator):
         for is_predecessor in (True, False):
             chosen = (related.is_predecessor == is_predecessor).to_numpy() & (matrices >= 0)
             places = related.slot.to_numpy(int)[chosen]
-            tables.append(np.full((len(self.names_["matrix"]) + 1, places.max(initial=0) + 1), -1))
+            tables.append(np.full((len(self.names_["matrix"]) + 1, places.max(initial=0) + 1), -1, np.int32))
             tables[-1][matrices[chosen], places] = others[chosen]
         self.predecessors_, self.companions_ = tables
 

@@ -8,7 +8,7 @@ with takings as (
 ),
 
 earlier_tries as (
-    select transcript, same_as, count(*) as tries, arg_max(merit, (try, merit)) as merit
+    select transcript, same_as, count(*) as tries, arg_max(merit, try - merit / 2) as merit
     from {{ ref('int_known_grades') }}
     semi join takings using (transcript, same_as)
     group by all

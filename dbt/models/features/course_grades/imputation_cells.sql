@@ -19,7 +19,7 @@ donors as (
 ),
 
 others as (
-    select donors.*, known.same_as as course_id, arg_max(known.merit, (known.try, known.merit)) as merit
+    select donors.*, known.same_as as course_id, arg_max(known.merit, known.try - known.merit / 2) as merit
     from donors
     inner join {{ ref('int_known_grades') }} as known on donors.transcript = known.transcript
     group by all
@@ -30,9 +30,14 @@ cells as (
     select * exclude (is_known), merit is not null or not is_known as is_wanted from wanted
     union all by name
     select *, false as is_wanted from others
-    semi join wanted using (career, program, course_id)
-    anti join wanted using (transcript, course_id)
+    semi join wanted as same_column using (career, program, course_id)
+    anti join wanted as same_cell using (transcript, course_id)
 )
 
-select (dense_rank() over (order by career, program))::integer as program, transcript, course_id, merit::float as merit, is_wanted
+select
+    (dense_rank() over (order by career, program))::integer as program,
+    transcript,
+    course_id,
+    merit::float as merit,
+    is_wanted
 from cells

@@ -5,6 +5,11 @@ with stages as (
     select distinct term_index, career, program, study_term from {{ ref('int_course_places') }}
 ),
 
+popular as materialized (
+    select * from {{ ref('int_course_places') }}
+    where is_popular
+),
+
 related as (
     select
         stages.*,
@@ -15,8 +20,8 @@ related as (
             order by popular.study_term desc, popular.share desc, popular.same_as asc
         ) - 1 as slot
     from stages
-    inner join {{ ref('int_course_places') }} as popular using (term_index, career, program)
-    where popular.is_popular and popular.study_term <= stages.study_term
+    inner join popular using (term_index, career, program)
+    where popular.study_term <= stages.study_term
 )
 
 select related.* from related

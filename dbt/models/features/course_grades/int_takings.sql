@@ -1,18 +1,28 @@
 -- What is forecast is the result at the first sitting, as last corrected. A make-up does not undo a failure.
-with sittings as (
+with versions as (
     select
-        history.student_id,
-        history.career,
-        history.term_index,
-        history.course_id,
-        arg_max(
-            { 'merit': {{ merit('history', 'scale') }}, 'failed': history.outcome = 'failed' },
-            (history.sitting = 'regular', history.valid_from, history.credits, history.section)
-        ) as result,
-        min(history.valid_from) - date '1970-01-01' as known
+        history.*,
+        {{ merit('history', 'scale') }} as merit,
+        history.outcome = 'failed' as failed,
+        (history.valid_from - date '1970-01-01')::integer as known,
+        -- One number compares several times faster than a row. Of two sections, the worse counts.
+        1e6 * (history.sitting = 'regular')::integer + known + failed::integer / 2 - coalesce(merit, 0)::double / 4
+            as precedence
     from {{ ref('int_grade_history') }} as history
     cross join {{ ref('int_grade_range') }} as scale
     where history.outcome in ('passed', 'failed')
+),
+
+sittings as (
+    select
+        student_id,
+        career,
+        term_index,
+        course_id,
+        arg_max_null(merit, precedence) as merit,
+        arg_max(failed, precedence) as failed,
+        min(known) as known
+    from versions
     group by all
 ),
 
@@ -30,11 +40,11 @@ takings as (
         coalesce(courses.same_as, registrations.course_id) as same_as,
         registrations.instructor,
         registrations.graded_on,
-        sittings.known::integer as known,
+        sittings.known,
         coalesce(registrations.outcome, 'pending') = 'pending' as awaits_grade,
         registrations.withdrawn_on is not null as is_withdrawn,
-        if(registrations.outcome in ('passed', 'failed'), sittings.result['merit'], null) as merit,
-        if(registrations.outcome in ('passed', 'failed'), sittings.result['failed'], null) as failed
+        if(registrations.outcome in ('passed', 'failed'), sittings.merit, null) as merit,
+        if(registrations.outcome in ('passed', 'failed'), sittings.failed, null) as failed
     from {{ ref('int_registrations') }} as registrations
     inner join {{ ref('int_study_terms') }} as study_terms using (student_id, career, term_index)
     left join sittings using (student_id, career, term_index, course_id)
