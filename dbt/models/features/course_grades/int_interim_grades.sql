@@ -1,7 +1,7 @@
 with latest as (
     select takings.transcript, takings.term_index, takings.course_id, takings.same_as, interim.grade
     from {{ ref('int_interim_grade_versions') }} as interim
-    inner join {{ ref('int_forecast_terms') }} as terms using (term)
+    inner join {{ ref('int_forecast_terms') }} using (term)
     inner join {{ ref('int_takings') }} as takings using (student_id, term_index, course_id)
     cross join {{ ref('int_as_of') }} as run
     where

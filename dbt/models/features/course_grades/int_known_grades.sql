@@ -34,4 +34,6 @@ select
     2 * results.term_index + results.is_retake::integer as try
 from described
 inner join results on described.student = results.student and described.term_index > results.term_index
-where described.transcripts_on >= results.valid_from and described.transcripts_on < coalesce(results.valid_to, 'infinity')
+where
+    described.transcripts_on >= results.valid_from
+    and described.transcripts_on < coalesce(results.valid_to, 'infinity')

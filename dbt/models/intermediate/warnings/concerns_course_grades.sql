@@ -39,7 +39,8 @@ select
             when registrations.grades_known = 0 and forecasts.model_id is not null then 'no earlier grades are on file'
         end,
         if(
-            registrations.course_fail_rate >= {{ hard_fail_rate }} and registrations.course_grades >= {{ fewest_grades }},
+            registrations.course_fail_rate >= {{ hard_fail_rate }}
+            and registrations.course_grades >= {{ fewest_grades }},
             format('{:.0f}% of earlier students failed this course', 100 * registrations.course_fail_rate),
             null
         ),
