@@ -1,12 +1,23 @@
-"""Fuzzy c-means beside scikit-fuzzy, from the same start and for the same iterations."""
+"""Fuzzy c-means beside scikit-fuzzy, from the same start and for the same iterations.
 
+Given a project that has been run, it sets that university's segments beside bands of GPA instead, on its last two
+terms of outcomes. The segments are learnt without those terms; the bands are drawn on them.
+"""
+
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import skfuzzy
 from sklearn.datasets import make_blobs
 
+from earlybell.database import connect
+from earlybell.project import Project
+from earlybell.settings import load_settings
+from earlybell.tasks.segments import inputs_of, new_segmenter
 from earlybell_ml.segments import FuzzyCMeans
+from earlybell_ml.segments.bands import best_bands, telling
 
 
 def timed(work):
@@ -35,6 +46,25 @@ def compare(rows, columns, clusters, iterations=50):
     )
 
 
+def against_bands(project):
+    with connect(project.working_database, read_only=True) as connection:
+        rows = connection.sql("from segment_features order by term_index, student_id, career").df()
+    settings = load_settings(project.settings_file)
+    X, y = inputs_of(rows, settings), rows.next_mark.to_numpy(float)
+    train, test, mark = ~np.isnan(y) & (rows.terms_ago > 2), ~np.isnan(y) & (rows.terms_ago <= 2), X.columns[0]
+    start = time.process_time()
+    model = new_segmenter(settings, settings.segments.count).fit(X[train], y[train], rows.student_id[train])
+    print(f"Learnt from {model.rows_:,} rows in {time.process_time() - start:.1f} s:", *model.names_, sep="\n  ")
+    for name, told in {
+        "Segments": telling(model.predict(X[test]), X[test], y[test], mark),
+        f"Bands of {mark}": best_bands(X[test], y[test], mark, len(model.names_)),
+    }.items():
+        print(f"{name} explain {told.outcome:.1%} of the outcome and {told.others:.1%} of the other inputs")
+
+
 if __name__ == "__main__":
-    compare(200_000, 20, 6)
-    compare(2_000, 8, 4)
+    if sys.argv[1:]:
+        against_bands(Project.at(Path(sys.argv[1])))
+    else:
+        compare(200_000, 20, 6)
+        compare(2_000, 8, 4)

@@ -15,7 +15,7 @@ from earlybell.segment_report.found import Found
 from earlybell.segment_report.page import render
 from earlybell.segment_report.source import STRAY_WORDS, Source
 from earlybell_ml import storage
-from earlybell_ml.segments.encoding import ID_NAME, looks_like_id
+from earlybell_ml.segments.encoding import ID_NAME, looks_like_id, numbers_of
 from earlybell_ml.segments.segmenter import Segmenter, UnfitError
 
 REPORT, MEMBERSHIPS, SAVED = "report.html", "memberships.csv", "segmentation.skops"
@@ -33,7 +33,7 @@ def learn(source: Source, outcome: str, ignore: list[str], categories: list[str]
     outcome = source.find(outcome, "--outcome names")
     ignored = {source.find(name, "--ignore names") for name in _listed(ignore, source)}
     coded = {source.find(name, "--category names") for name in _listed(categories, source)}
-    values = source.numbers(outcome).to_numpy(np.float64)
+    values = numbers_of(source.numbers(outcome))
     names = [name for name in source.columns if name not in {outcome, *ignored}]
     if not names:
         raise Refusal(f"{source.name} has no column to segment by besides {outcome}.")
@@ -63,7 +63,7 @@ def place(source: Source, saved: Path, outcome: str | None) -> Found:
         if column.levels and (new := (~inputs[column.name].fillna("").isin(column.levels)).sum()):
             source.notes.append(f"{name} has values that the saved segments never saw, in {new:,} of the rows.")
     present = source.find(outcome, "--outcome names") if outcome else source.match(learnt_on)
-    values = source.numbers(present).to_numpy(np.float64) if present else np.full(len(source.lines), np.nan)
+    values = numbers_of(source.numbers(present)) if present else np.full(len(source.lines), np.nan)
     return Found(source, pd.DataFrame(inputs), present or learnt_on, values, segmenter, is_applied=True)
 
 

@@ -15,7 +15,7 @@ class Segments(Section):
     """What is left unset is chosen from the data."""
 
     count: int | None = Field(None, ge=2, le=MOST_SEGMENTS)
-    focus: float | None = Field(None, ge=0, le=1)
+    focus: float = Field(0.6, ge=0, le=1)
     fuzziness: float | None = Field(None, ge=1, le=5)
     distance: Distance = "euclidean"
     regression: Regression | None = None

@@ -63,7 +63,7 @@ def test_a_stored_segmenter_places_rows_alike(fitted, tmp_path):
 
 def test_a_refit_keeps_identities_even_when_the_outcomes_change_order(fitted):
     X, _, _ = planted(seed=3)
-    again = Segmenter(regression="ridge").fit(X, -X.hours - 2 * X.marks, like=fitted)
+    again = Segmenter(regression="ridge").fit(X, -X.hours - 2 * X.marks, like=fitted.predict(X) * (X.index < 100))
     assert (again.predict(X) == fitted.predict(X)).mean() > 0.98
 
 

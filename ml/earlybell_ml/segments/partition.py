@@ -14,7 +14,7 @@ from earlybell_ml.segments.relevance import explained
 from earlybell_ml.segments.sweep import Doubles
 
 FUZZINESS = (2.0, 1.5, 1.2)
-RESAMPLES = 5
+RESAMPLES, RESAMPLED_ROWS = 5, 4000
 STABLE = 0.7
 CLEAR_SEPARATION = 0.7
 # In shares of the outcome's variance.
@@ -75,7 +75,7 @@ def stability(found: Partition, seed: int) -> float:
     random, points, agreement = np.random.default_rng(seed), found.points, []
     for attempt in range(RESAMPLES):
         again = clone(found.model).set_params(init=None, random_state=seed + 1 + attempt)
-        again.fit(points[random.integers(len(points), size=len(points))])
+        again.fit(points[random.integers(len(points), size=min(len(points), RESAMPLED_ROWS))])
         agreement.append(adjusted_rand_score(found.model.labels_, again.predict(points)))
     return float(np.mean(agreement))
 
@@ -105,7 +105,7 @@ def choose(partitions: list[Partition]) -> Partition:
 
 
 def order_like(earlier: Doubles, memberships: Doubles) -> Integers:
-    """The order of clusters in which they share the most with the earlier memberships of the same rows."""
+    """The order of clusters in which they share the most with the earlier segments of the same rows."""
     return np.asarray(linear_sum_assignment(earlier.T @ memberships, maximize=True)[1])
 
 

@@ -19,6 +19,8 @@ MOST_TRAITS = 5
 REDUNDANT = 0.7
 
 Sample = dict[tuple[str, str | None], "pd.Series[float]"]
+# Per column, better words for being "high", "low" or "blank" in it.
+Wording = dict[str, dict[str, str]]
 
 
 @dataclass
@@ -31,14 +33,15 @@ class Trait:
     overall: float
     difference: float
 
-    @property
-    def phrase(self) -> str:
-        if self.level is None:
-            side = "high" if self.difference > 0 else "low"
-            size = abs(self.difference)
-            return f"{'middling' if size < NOTABLE else side if size < STRIKING else f'very {side}'} {self.column}"
-        often = "" if self.value >= 0.9 else "mostly " if self.value > 0.5 else "often "
-        return often + (f"{self.column}: {self.level}" if self.level else f"no {self.column}")
+    def phrase(self, wording: Wording) -> str:
+        own, size = wording.get(self.column, {}), abs(self.difference)
+        if self.level is not None:
+            often = "" if self.value >= 0.9 else "mostly " if self.value > 0.5 else "often "
+            return often + (f"{self.column}: {self.level}" if self.level else own.get("blank", f"no {self.column}"))
+        if size < NOTABLE:
+            return f"middling {self.column}"
+        side = "high" if self.difference > 0 else "low"
+        return own.get(side, f"{'very ' * (size >= STRIKING)}{side} {self.column}")
 
 
 @dataclass
@@ -62,7 +65,9 @@ class Profile:
         return list(best.values())[:MOST_TRAITS]
 
 
-def describe(X: pd.DataFrame, outcome: Doubles, memberships: Doubles, weights: dict[str, float]) -> list[Profile]:
+def describe(
+    X: pd.DataFrame, outcome: Doubles, memberships: Doubles, weights: dict[str, float], wording: Wording
+) -> list[Profile]:
     """Profile each segment on the weighted inputs, and name it for its traits."""
     labels, count = memberships.argmax(axis=1), memberships.shape[1]
     traits: list[list[Trait]] = [[] for _ in range(count)]
@@ -88,7 +93,7 @@ def describe(X: pd.DataFrame, outcome: Doubles, memberships: Doubles, weights: d
                 traits=sorted(own, key=lambda trait: -abs(trait.difference) * (weights[trait.column] + 0.002) ** 0.25),
             )
         )
-    _name(profiles, sample, max(weights, key=lambda column: weights[column]))
+    _name(profiles, sample, max(weights, key=lambda column: weights[column]), wording)
     return profiles
 
 
@@ -111,6 +116,8 @@ def _measures(values: "pd.Series[Any]") -> Iterator[tuple[str | None, Doubles]]:
 
 def _traits(column: str, level: str | None, values: Doubles, labels: Integers) -> Iterator[tuple[int, Trait]]:
     known = ~np.isnan(values)
+    if not known.any():
+        return
     values, labels = values[known], labels[known]
     overall, spread = float(values.mean()), float(values.std()) or 1.0
     sizes, sums = np.bincount(labels), np.bincount(labels, values)
@@ -119,9 +126,9 @@ def _traits(column: str, level: str | None, values: Doubles, labels: Integers) -
         yield int(segment), Trait(column, level, mean, overall, (mean - overall) / spread)
 
 
-def _name(profiles: list[Profile], sample: Sample, heaviest: str) -> None:
+def _name(profiles: list[Profile], sample: Sample, heaviest: str, wording: Wording) -> None:
     """Two traits make a name, and more are added where two segments would share one."""
-    words = [[trait.phrase for trait in _name_traits(profile, sample, heaviest)] for profile in profiles]
+    words = [[trait.phrase(wording) for trait in _name_traits(profile, sample, heaviest)] for profile in profiles]
     lengths = [2] * len(profiles)
     for _ in range(MOST_TRAITS):
         names = [", ".join(own[:length]) or "no clear trait" for own, length in zip(words, lengths, strict=True)]

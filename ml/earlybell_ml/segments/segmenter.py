@@ -13,7 +13,7 @@ from earlybell_ml.segments.cmeans import Distance, FuzzyCMeans
 from earlybell_ml.segments.encoding import Encoder
 from earlybell_ml.segments.expectation import expect
 from earlybell_ml.segments.partition import Partition, Space, choose, least_focused, order_like, partition
-from earlybell_ml.segments.profiles import Profile, describe
+from earlybell_ml.segments.profiles import Profile, Wording, describe
 from earlybell_ml.segments.regressions import FOLDS, Comparison, compare, screen
 from earlybell_ml.segments.relevance import Relevance, relevance
 from earlybell_ml.segments.sweep import Doubles
@@ -48,31 +48,40 @@ class Segmenter(BaseEstimator):
     share of the spread goes to one more axis, the expected outcome, which carries the curves and interactions that
     no weight can; the inputs then take the importances' square roots, so that lesser ones still count. `n_segments`,
     `focus`, `fuzziness` and `regression` are chosen from the data where they are None.
+
+    Where one input outweighs all the rest, segments are little more than its bands. `tempered` then lets it weigh
+    only as much as the second, since the expected outcome carries it already.
     """
 
     def __init__(
         self,
         n_segments: int | None = None,
         *,
+        fewest_segments: int = 2,
         focus: float | None = None,
         fuzziness: float | None = None,
         distance: Distance = "euclidean",
         regression: str | None = None,
+        tempered: bool = False,
+        wording: Wording | None = None,
         random_state: int = 0,
     ) -> None:
         self.n_segments = n_segments
+        self.fewest_segments = fewest_segments
         self.focus = focus
         self.fuzziness = fuzziness
         self.distance = distance
         self.regression = regression
+        self.tempered = tempered
+        self.wording = wording
         self.random_state = random_state
 
     def fit(
-        self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None, like: "Segmenter | None" = None
+        self, X: pd.DataFrame, y: ArrayLike, groups: ArrayLike | None = None, like: ArrayLike | None = None
     ) -> Self:
-        """`groups` keeps one student's rows in one fold. `like` is an earlier fit whose segments to carry on."""
+        """`groups` keeps one student's rows in one fold. `like` gives rows' earlier segments to carry on, or 0."""
         outcome = np.asarray(y, dtype=float)
-        rows = self._rows_to_learn(X, outcome)
+        rows = self._rows_to_learn(X, outcome, groups)
         table, known = X.iloc[rows], outcome[rows]
         self.encoder_ = Encoder().fit(table)
         if not self.encoder_.columns_:
@@ -80,7 +89,7 @@ class Segmenter(BaseEstimator):
         members = np.arange(len(rows)) if groups is None else pd.factorize(np.asarray(groups)[rows], False, False)[0]
         comparison = self._weigh(table, known, members if members.max() >= 2 * FOLDS else np.arange(len(rows)))
         encoded = self.encoder_.transform(table)
-        earlier = like.predict_proba(table) if like else None
+        earlier = None if like is None else self._carried(np.asarray(like, dtype=int)[rows])
         self.expectation_, held_out = expect(encoded, known, self._encoded_weights, comparison, self.random_state)
         expected = self.expectation_.predict(encoded)
         found = self._divide(self._spaces(encoded, expected, held_out), known, earlier)
@@ -92,7 +101,8 @@ class Segmenter(BaseEstimator):
             by_outcome if earlier is None else order_like(earlier, memberships)
         ]
         del self.cmeans_.labels_
-        self.names_ = [own.name for own in describe(table, known, self.predict_proba(table), self.weights_)]
+        profiles = describe(table, known, self.predict_proba(table), self.weights_, self.wording or {})
+        self.names_, self.outcomes_ = [own.name for own in profiles], [own.outcome for own in profiles]
         return self
 
     def transform(self, X: pd.DataFrame) -> Doubles:
@@ -111,7 +121,7 @@ class Segmenter(BaseEstimator):
 
     def profiles(self, X: pd.DataFrame, y: ArrayLike, memberships: Doubles) -> list[Profile]:
         """Describe any rows' segments, under the names that the fit gave them."""
-        profiles = describe(X, np.asarray(y, dtype=float), memberships, self.weights_)
+        profiles = describe(X, np.asarray(y, dtype=float), memberships, self.weights_, {})
         for profile, name in zip(profiles, self.names_, strict=True):
             profile.name = name
         return profiles
@@ -131,10 +141,16 @@ class Segmenter(BaseEstimator):
         }
         return [caution for caution, holds in faults.items() if holds]
 
-    def _rows_to_learn(self, X: pd.DataFrame, outcome: Doubles) -> Integers:
+    def _carried(self, segments: Integers) -> Doubles | None:
+        """Earlier segments as crisp memberships, unless one of them has no row to go by."""
+        crisp = segments[:, None] == np.arange(1, (self.n_segments or segments.max()) + 1)
+        return crisp.astype(float) if crisp.shape[1] > 1 and crisp.any(axis=0).all() else None
+
+    def _rows_to_learn(self, X: pd.DataFrame, outcome: Doubles, groups: ArrayLike | None) -> Integers:
         known = np.flatnonzero(np.isfinite(outcome))
         contents = pd.util.hash_pandas_object(X.iloc[known], index=False).to_numpy()
-        rows = known[~pd.DataFrame({"inputs": contents, "outcome": outcome[known]}).duplicated()]
+        owners = 0 if groups is None else np.asarray(groups)[known]
+        rows = known[~pd.DataFrame({"inputs": contents, "outcome": outcome[known], "owner": owners}).duplicated()]
         # In a table of a few coarse columns rows repeat by chance, and dropping them would distort it.
         if len(rows) < 0.5 * len(known) and len(X.columns) <= 5:
             rows = known
@@ -173,7 +189,8 @@ class Segmenter(BaseEstimator):
 
     def _scales(self, encoded: Doubles, expected: Doubles, focus: float) -> Doubles:
         """A factor per encoded column, and a last one for the expected outcome."""
-        weights = self._encoded_weights ** (0.5 if focus else 1)
+        cap = sorted(self.weights_.values())[-2:][0] if self.tempered and focus else 1
+        weights = np.minimum(self._encoded_weights, cap or 1) ** (0.5 if focus else 1)
         weights *= np.sqrt((1 - focus) / ((encoded * weights).var(axis=0).sum() or 1))
         return np.append(weights, np.sqrt(focus) / (expected.std() or 1))
 
@@ -184,7 +201,8 @@ class Segmenter(BaseEstimator):
 
     def _divide(self, spaces: list[Space], outcome: Doubles, earlier: Doubles | None) -> Partition:
         given = self.n_segments if earlier is None else earlier.shape[1]
-        counts = [given] if given else range(2, int(np.clip(len(outcome) // 50, 3, MOST_SEGMENTS)) + 1)
+        most = int(np.clip(len(outcome) // 50, 3, MOST_SEGMENTS))
+        counts = [given] if given else range(min(self.fewest_segments, most), most + 1)
         partitions = []
         for count in counts:
             tried = [
@@ -196,7 +214,7 @@ class Segmenter(BaseEstimator):
         return choose(partitions)
 
     def _cmeans(self, count: int, points: Doubles, earlier: Doubles | None) -> FuzzyCMeans:
-        start = None if earlier is None else earlier.T**2 @ points / ((earlier**2).sum(axis=0)[:, None] + 1e-12)
+        start = None if earlier is None else earlier.T @ points / earlier.sum(axis=0)[:, None]
         return FuzzyCMeans(
             count,
             fuzziness=self.fuzziness or 2.0,
