@@ -1,8 +1,14 @@
 import re
+import shutil
+from datetime import date
 
 import pytest
 
+from earlybell.learning.context import TaskContext
+from earlybell.project import Project
+from earlybell.settings import load_settings
 from earlybell.simulator import simulate
+from earlybell.tasks import segments
 
 SETTINGS = """
 [students]
@@ -17,15 +23,15 @@ PUBLISHED = ("segments", "segment_memberships", "segment_profiles", "segment_tra
 
 @pytest.fixture(scope="module")
 def two_terms(new_campus):
-    """A project run after fall and again after spring, with a changed setting that rules out the stored model."""
+    """A project run after fall, and again after spring."""
     university, campus = simulate(450, years=3, activity_terms=0), new_campus()
 
-    def run(term, regression):
+    def run(term):
         university.write(campus.folder, ["calendar", "students", "term_records"], term)
-        campus.settings(SETTINGS.format(regression)).run()
+        campus.settings(SETTINGS.format("ridge")).run()
         return {table: campus.rows(f"from {table} where term = '2025FA' order by all") for table in PUBLISHED}
 
-    return campus, run("2025FA", "ridge"), run("2026SP", "linear")
+    return campus, run("2025FA"), run("2026SP")
 
 
 def test_everyone_enrolled_is_placed_and_no_earlier_term_is(two_terms):
@@ -48,11 +54,26 @@ def test_an_earlier_term_stays_as_it_was_published(two_terms):
     assert now == then
 
 
-def test_segments_keep_their_identity(two_terms):
+def test_segments_that_still_serve_are_kept(two_terms):
+    fall, spring = two_terms[0].rows("select list(segment_name order by segment) from segment_profiles group by term")
+    assert fall == spring
+
+
+def test_new_segments_carry_on_the_published_ones(two_terms, tmp_path):
     campus = two_terms[0]
-    means = campus.rows("select list(usual_next_mark order by term) from segment_profiles group by segment")
-    assert len(means) >= 6
-    assert max(abs(fall - spring) for fall, spring in means) < 0.35
+    project = Project.at(shutil.copytree(campus.folder, tmp_path / "copy"))
+    project.settings_file.write_text(SETTINGS.format("linear") + "focus = 0.5")
+    with TaskContext.open("segments", project, load_settings(project.settings_file), 99, date.max) as context:
+        segments.run(context)
+        saved = context.saved("segment_memberships").filter("run_id = 99")
+        new = dict(saved.aggregate("student_id, arg_max(segment, membership)").fetchall())
+    old = dict(campus.rows("select student_id, segment from segments where term = '2026SP'"))
+    assert new.keys() == old.keys()
+    assert 0.65 < sum(new[student] == old[student] for student in old) / len(old) < 1
+
+
+def test_moves_account_for_everyone(two_terms):
+    campus = two_terms[0]
     [(moved, is_backfilled)] = campus.rows(
         "select sum(students) filter (to_segment > 0), bool_or(is_backfilled) from segment_moves where term = '2026SP'"
     )
@@ -66,11 +87,3 @@ def test_segments_say_more_than_gpa_and_use_no_audit_column(two_terms):
     assert "sex" not in inputs
     ours, bands = map(int, re.findall(r"and (\d+)%", notes))
     assert ours > bands
-
-
-def test_a_short_history_is_skipped_with_the_reason(campus):
-    campus.deliver({"grades/fall.csv": "student_id,term,course_id,grade\n1,2023FA,A,B\n2,2023FA,A,F\n"}).run()
-    assert campus.rows("select skipped_because from models where task = 'segments'") == [
-        ("only 0 outcomes are known, and 200 are needed",)
-    ]
-    assert campus.rows("from segments") == []

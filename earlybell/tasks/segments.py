@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from earlybell.learning.context import TaskContext
-from earlybell.learning.models import Trained
+from earlybell.learning.models import Model, Trained
 from earlybell.settings import Settings
 from earlybell.tasks.segment_words import labels, wording
 
@@ -22,12 +22,8 @@ FEWEST_OUTCOMES = 200
 FEWEST_SEGMENTS = 6
 # Earlier terms that have no segments yet are placed too, only so that there are moves to show.
 BACKFILLED_TERMS = 4
-# Each student's own segment in the terms saved so far, the latest saved first.
-EARLIER = """
-    select student_id, career, term, arg_max(segment, (membership, -segment)) as segment, count(*) as segment_count
-    from (from saved qualify run_id = max(run_id) over (partition by term))
-    group by all order by max(run_id) desc
-"""
+# Segments stay as they are until new ones would explain this much more of the newest outcomes' variance.
+WORTH_A_CHANGE = 0.03
 
 
 def run(context: TaskContext) -> None:
@@ -40,12 +36,12 @@ def run(context: TaskContext) -> None:
         context.skip(TARGET, "the latest finished term has no students still to follow")
         return
     X = inputs_of(features, context.settings)
-    earlier = context.saved("segment_memberships").query("saved", EARLIER).df()
+    earlier = _earlier_segments(context)
     history = features[is_labelled].merge(earlier, on=KEY, how="left").set_axis(features.index[is_labelled])
     count = context.settings.segments.count or (int(earlier["segment_count"].iloc[0]) if len(earlier) else None)
     model = context.model(
         TARGET,
-        lambda _: _train(context, X[is_labelled], history, count),
+        lambda previous: _train(context, X[is_labelled], history, count, previous),
         outcomes=history[[*KEY, "next_mark"]],
         inputs=list(X.columns),
         settings=context.settings.model_dump(include={"segments", "grading", "dimensions"}),
@@ -71,20 +67,49 @@ def new_segmenter(settings: Settings, count: int | None) -> "Segmenter":
     return Segmenter(count, fewest_segments=FEWEST_SEGMENTS, tempered=True, wording=wording(settings.grading), **method)
 
 
-def _train(context: TaskContext, X: pd.DataFrame, history: pd.DataFrame, count: int | None) -> Trained:
+def _earlier_segments(context: TaskContext) -> pd.DataFrame:
+    """Each student's own segment in the terms saved so far, the latest saved first."""
+    saved = context.saved("segment_memberships").sql_query()
+    return context.frame(f"""
+        select student_id, career, term, arg_max(segment, (membership, -segment)) as segment, count(*) as segment_count
+        from (from ({saved}) qualify run_id = max(run_id) over (partition by term))
+        group by all order by max(run_id) desc
+    """)
+
+
+def _train(
+    context: TaskContext, X: pd.DataFrame, history: pd.DataFrame, count: int | None, previous: Model | None
+) -> Trained:
     from earlybell_ml.evaluation import TooFewOutcomesError
-    from earlybell_ml.segments.bands import best_bands, telling
+    from earlybell_ml.segments.relevance import explained
     from earlybell_ml.segments.segmenter import UnfitError
 
-    outcome, mark = history["next_mark"].to_numpy(float), labels(context.settings.grading)["cumulative_mark"]
-    # Identity rests on what was published, not on the stored model, so it outlives upgrades and changed settings.
+    outcome = history["next_mark"].to_numpy(float)
+    # New segments start from what was published, so their numbers outlive upgrades and changed settings.
     like = history["segment"].where(history["segment_count"] == count).fillna(0)
     segmenter = new_segmenter(context.settings, count)
     try:
         segmenter.fit(X, outcome, history["student_id"], like)
     except UnfitError as error:
         raise TooFewOutcomesError(str(error)) from None
-    count, notes = len(segmenter.names_), segmenter.cautions
+    trained = _described(segmenter, X, history, labels(context.settings.grading)["cumulative_mark"])
+    if previous is None or len(previous.estimator.names_) != len(segmenter.names_):
+        return trained
+    newest = (history["term"] == history["term"].iloc[-1]).to_numpy()
+    old, new = (explained(own.predict(X[newest]), outcome[newest]) for own in (previous.estimator, segmenter))
+    # The new ones have seen these outcomes, and the old have not.
+    flattery = explained(segmenter.predict(X), outcome) - segmenter.quality_.explained
+    if new - flattery - old > WORTH_A_CHANGE:
+        return trained
+    kept = previous.card.model_dump(include={"chosen", "trained_through", "outcomes", "held_out_by", "notes"})
+    return Trained(previous.estimator, figures=pd.DataFrame(previous.card.figures), **kept)
+
+
+def _described(segmenter: "Segmenter", X: pd.DataFrame, history: pd.DataFrame, mark: str) -> Trained:
+    """The plain rule that segments must beat is as many bands of the cumulative mark."""
+    from earlybell_ml.segments.bands import best_bands, telling
+
+    outcome, count, notes = history["next_mark"].to_numpy(float), len(segmenter.names_), segmenter.cautions
     shares = {"blend": segmenter.quality_.explained}
     if mark in X and X[mark].notna().any():
         ours, bands = telling(segmenter.predict(X), X, outcome, mark), best_bands(X, outcome, mark, count)

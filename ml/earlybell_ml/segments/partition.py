@@ -15,6 +15,7 @@ from earlybell_ml.segments.sweep import Doubles
 
 FUZZINESS = (2.0, 1.5, 1.2)
 RESAMPLES, RESAMPLED_ROWS = 5, 4000
+MOST_STEPS = 300
 STABLE = 0.7
 CLEAR_SEPARATION = 0.7
 # In shares of the outcome's variance.
@@ -74,7 +75,7 @@ def stability(found: Partition, seed: int) -> float:
     """How well fresh fits on resampled rows agree with this one, as the mean adjusted Rand index."""
     random, points, agreement = np.random.default_rng(seed), found.points, []
     for attempt in range(RESAMPLES):
-        again = clone(found.model).set_params(init=None, random_state=seed + 1 + attempt)
+        again = clone(found.model).set_params(init=None, max_iter=MOST_STEPS, random_state=seed + 1 + attempt)
         again.fit(points[random.integers(len(points), size=min(len(points), RESAMPLED_ROWS))])
         agreement.append(adjusted_rand_score(found.model.labels_, again.predict(points)))
     return float(np.mean(agreement))

@@ -12,7 +12,7 @@ from earlybell_ml.arrays import Integers
 from earlybell_ml.segments.cmeans import Distance, FuzzyCMeans
 from earlybell_ml.segments.encoding import Encoder
 from earlybell_ml.segments.expectation import expect
-from earlybell_ml.segments.partition import Partition, Space, choose, least_focused, order_like, partition
+from earlybell_ml.segments.partition import MOST_STEPS, Partition, Space, choose, least_focused, order_like, partition
 from earlybell_ml.segments.profiles import Profile, Wording, describe
 from earlybell_ml.segments.regressions import FOLDS, Comparison, compare, screen
 from earlybell_ml.segments.relevance import Relevance, relevance
@@ -25,6 +25,8 @@ MOST_SEGMENTS = 8
 FOCUSES = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95)
 # Below this R² the importances are noise.
 LEAST_R2 = 0.02
+# Left to converge, carried segments could wander off and leave their numbers meaning something else.
+CARRIED_STEPS = 2
 CHUNK = 50_000
 
 
@@ -220,6 +222,7 @@ class Segmenter(BaseEstimator):
             fuzziness=self.fuzziness or 2.0,
             distance=self.distance,
             init=start,
+            max_iter=MOST_STEPS if start is None else CARRIED_STEPS,
             tol=1e-3,
             random_state=self.random_state,
         )
