@@ -24,7 +24,7 @@ from sklearn.svm import SVC
 
 from earlybell.database import connect
 from earlybell.project import Project
-from earlybell.tasks.dropout import NOT_INPUTS
+from earlybell.tasks.dropout_inputs import NOT_INPUTS
 from earlybell_ml.dropout import LSTNet, Perceptron, Trees, split_days
 
 FIGURES = ["accuracy", "AUC", "F1", "G-mean"]

@@ -9,14 +9,12 @@ import pandas as pd
 
 from earlybell.learning.context import TaskContext
 from earlybell.learning.models import Model, Trained
-from earlybell.learning.predictors import with_predictors
 from earlybell.settings.dropout import Dropout
 from earlybell.settings.warnings import PredictedKind
+from earlybell.tasks.dropout_inputs import NOT_INPUTS, read_features, with_days, with_events
 
 TARGETS: tuple[PredictedKind, ...] = ("does_not_pass", "goes_silent")
 KEY = ["student_id", "career", "term", "course_id", "week"]
-NOT_INPUTS = [*TARGETS, "student_id", "career", "term", "course_id", "registration_key", "class_key", "purpose"]
-NOT_INPUTS += ["regular_index", "week_end", "was_active", "is_quiet"]
 PARTS = {"weeks 1-2": (1, 2), "weeks 3-4": (3, 4), "weeks 5-8": (5, 8), "weeks 9-16": (9, 16), "weeks 17+": (17, 999)}
 
 
@@ -27,30 +25,16 @@ def run(context: TaskContext) -> None:
         return
     current = read_features(context, "current")
     context.check("features/dropout", current)
-    current = current.merge(context.frame("select registration_key, reasons from dropout_reasons"), how="left")
-    inputs = list(current.columns.drop([*NOT_INPUTS, "reasons"]))
-    history = cache(lambda: with_days(context, "example", read_features(context, "example")))
+    inputs, history = list(current.columns.drop(NOT_INPUTS)), cache(partial(_history, context))
     models = {target: model for target in TARGETS if (model := _model(context, target, history, inputs))}
     history.cache_clear()
+    if not models:
+        return
+    current = with_events(context, "current", current)
     if any("lstnet" in model.estimator.weights_ for model in models.values()):
         current = with_days(context, "current", current)
-    if models:
-        risks = [_predict(context, target, model, current) for target, model in models.items()]
-        context.save("dropout_risk", pd.concat(risks))
-
-
-def read_features(context: TaskContext, purpose: str) -> pd.DataFrame:
-    features = context.frame("from dropout_features where purpose = ? order by registration_key, week", [purpose])
-    features = features.astype(dict.fromkeys(features.columns.drop(NOT_INPUTS), "float32"))
-    return with_predictors(context, features)
-
-
-def with_days(context: TaskContext, purpose: str, features: pd.DataFrame) -> pd.DataFrame:
-    from earlybell_ml.dropout import split_days
-
-    query = "select * exclude (purpose) from daily_series where purpose = ?"
-    days = context.connection.sql(query, params=[purpose]).to_arrow_table().to_pandas(strings_to_categorical=True)
-    return features.assign(days=split_days(days, features["registration_key"]))
+    current = current.merge(context.frame("select registration_key, reasons from dropout_reasons"), how="left")
+    context.save("dropout_risk", pd.concat(_predict(context, *chosen, current) for chosen in models.items()))
 
 
 def candidates(settings: Dropout, target: str, outcomes: int) -> dict[str, Any]:
@@ -76,6 +60,10 @@ def _nothing_to_score(context: TaskContext) -> str | None:
     return None
 
 
+def _history(context: TaskContext) -> pd.DataFrame:
+    return with_days(context, "example", with_events(context, "example", read_features(context, "example")))
+
+
 def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str]) -> Model | None:
     """A model is trained again when a term finishes, or a finished term's outcomes change by about a tenth.
 
@@ -91,20 +79,18 @@ def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
     step = np.log(np.where(known["is_finished"], 1.1, 2))
     outcomes = known.assign(**{name: np.log1p(known[name]) // step for name in ("outcomes", "dropouts")})
     outcomes["dropouts"] = outcomes["dropouts"].where(known["is_finished"], 0)
-    train = partial(_train, context, target, history, inputs)
+    train = partial(_train, context, target, history)
     settings = context.settings.model_dump(include={"dropout", "grading", "warnings"})
     return context.model(target, train, outcomes=outcomes, inputs=inputs, settings=settings)
 
 
-def _train(
-    context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str], _: Model | None
-) -> Trained:
+def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], _: Model | None) -> Trained:
     from earlybell_ml.evaluation import Examples, TooFewOutcomesError, backtest
 
     rows = history().dropna(subset=target)
     # A summer term is too small to choose a model by, so it is held out with the regular term before it.
     period = rows["regular_index"].to_numpy(int)
-    X = rows.reindex(columns=[*inputs, "days"])
+    X = rows.drop(columns=NOT_INPUTS)
     examples = Examples(X, rows[target].to_numpy(bool), period, *rows[["student_id", "course_id"]].to_numpy().T)
     # Forty weeks of five students are not two hundred outcomes, so each registration counts once for each it had.
     if shortfall := examples.shortfall(np.flatnonzero(~rows.duplicated(["registration_key", target]))):
@@ -119,15 +105,14 @@ def _train(
 def _predict(context: TaskContext, target: PredictedKind, model: Model, current: pd.DataFrame) -> pd.DataFrame:
     rows = current[current["was_active"]] if target == "goes_silent" else current
     is_informed = bool(model.card.beats_base_rate) and len(rows) > 0
-    X = rows.filter([*model.card.inputs, "days"])
     risks = rows[[*KEY, "reasons"]].assign(
         target=target,
-        probability=np.round(model.estimator.predict(X) if is_informed else model.estimator.base_rate_, 6),
+        probability=np.round(model.estimator.predict(rows) if is_informed else model.estimator.base_rate_, 6),
         is_informed=is_informed,
         activity_through=rows["week_end"],
         model_id=model.card.model_id,
     )
     if is_informed:
         for term, of_term in risks.groupby("term"):
-            context.fix_thresholds(target, str(term), of_term)
+            context.fix_thresholds(target, str(term), of_term, anew=True)
     return risks

@@ -20,8 +20,8 @@ FEWEST_PER_LEVEL = 30
 class Inputs(BaseEstimator):
     """Numbers as they are, and a flag for each common value of a text column. The `days` are left out.
 
-    A missing number becomes the median. Were a model left to learn what a gap means, a course that sets no work
-    would look like a whole class that hands none in.
+    A missing number or column becomes the median. Were a model left to learn what a gap means, a course that sets
+    no work would look like a whole class that hands none in.
     """
 
     def fit(self, X: pd.DataFrame) -> Self:
@@ -37,6 +37,7 @@ class Inputs(BaseEstimator):
         return self
 
     def transform(self, X: pd.DataFrame) -> Floats:
+        X = X.reindex(columns=list(dict.fromkeys([*self.medians_, *(name for name, _ in self.levels_)])))
         matrix = np.empty((len(X), len(self.medians_) + len(self.levels_)), dtype=np.float32, order="F")
         for column, (name, median) in enumerate(self.medians_.items()):
             matrix[:, column] = pd.to_numeric(X[name], errors="coerce").to_numpy(np.float32, na_value=median)

@@ -12,6 +12,14 @@ models:
     data_tests:
       - has_key: {arguments: {key: [purpose, registration_key, week]}}
 
+  - name: weekly_events
+    description: >
+      For those rows and the eight commonest event types, recent use (a day counts half after a week) and the share of
+      the student's events so far. A type that the student has not used has no row.
+    data_tests:
+      - has_key: {arguments: {key: [purpose, registration_key, week, channel]}}
+      - holds: {arguments: {rule: "share between 0 and 1.0001"}}
+
   - name: daily_series
     description: >
       LSTNet's inputs, sparse: a day's count in a channel, with its mean, maximum and minimum over the student's other

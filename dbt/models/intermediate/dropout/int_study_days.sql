@@ -3,7 +3,6 @@
 select
     counts.term,
     counts.registration_key,
-    registrations.student_term_key,
     counts.day,
     -- Quiet weeks are cut out of time. What little was done in one counts towards the week that follows it.
     counts.day - 7 * coalesce(weeks.week - weeks.study_week - weeks.is_quiet::integer, 0) as study_day,
