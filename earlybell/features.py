@@ -16,11 +16,15 @@ from earlybell.settings.standing import DEFAULT_RULES
 
 
 def build_features(project: Project, settings: Settings, run: Run, earliest_as_of: date | None) -> None:
+    expose_inputs(project, settings, run, earliest_as_of)
+    dbt_project.invoke(project, "run", "--exclude", dbt_project.AFTER_MODELS)
+
+
+def expose_inputs(project: Project, settings: Settings, run: Run, earliest_as_of: date | None) -> None:
     with connect(project.working_database) as connection:
         expose(connection, project, settings)
         expose_run(connection, settings, run, earliest_as_of)
         _check_rules_name_known_terms(connection, settings)
-    dbt_project.invoke(project, "run", "--exclude", dbt_project.AFTER_MODELS)
 
 
 def expose_run(

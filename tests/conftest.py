@@ -3,9 +3,12 @@ from datetime import date
 
 import pytest
 
+from earlybell import dbt_project
 from earlybell.database import connect, literal
+from earlybell.features import expose_inputs
 from earlybell.project import Project
 from earlybell.running import run_project
+from earlybell.steps import STEPS, Job
 
 CALENDAR = """
 term,start_date,end_date
@@ -41,6 +44,17 @@ class Campus:
         run_project(self.folder, date.fromisoformat(as_of) if isinstance(as_of, str) else as_of, **options)
         return self
 
+    def transcript(self, as_of=None, models="+student_terms +concerns_standing"):
+        """Build only the academic rules, which is quicker than a run. `work` queries the result."""
+        job = Job.start(self.project, as_of and date.fromisoformat(as_of))
+        STEPS[0].take(job)
+        expose_inputs(self.project, job.settings, job.run, None)
+        dbt_project.invoke(self.project, "run", "--select", models)
+        return self
+
+    def work(self, query):
+        return self.rows(query, self.project.working_database)
+
     def rows(self, query, database=None):
         """Query the published warehouse, or another database such as `project.working_database`."""
         with connect() as connection:
@@ -59,4 +73,4 @@ def campus(tmp_path):
 @pytest.fixture(scope="session")
 def new_campus(tmp_path_factory):
     """For fixtures of wider scope, and tests that need several projects."""
-    return lambda name="campus": Campus(tmp_path_factory.mktemp(name))
+    return lambda name="campus": Campus(tmp_path_factory.mktemp("campus") / name)

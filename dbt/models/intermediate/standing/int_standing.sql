@@ -16,9 +16,8 @@ with breaches as (
         )), 0) as failed_severity,
         -- Where settings do not say what an official standing means, its usual words do.
         coalesce(settings.standing_levels[lower(figures.official_standing)], case
-            when
-                regexp_matches(figures.official_standing, '(?i)good|clear|honou?r|dean|remov|\b(no|not|off)\b')
-                then 'none'
+            when regexp_matches(figures.official_standing, '(?i)not (in )?good') then 'orange'
+            when regexp_matches(figures.official_standing, '(?i)good|clear|honou?r|s list|remov|\boff\b') then 'none'
             when regexp_matches(figures.official_standing, '(?i)suspen|dismiss|disqualif') then 'red'
             when regexp_matches(figures.official_standing, '(?i)probation') then 'orange'
             when regexp_matches(figures.official_standing, '(?i)warning|notice|alert') then 'yellow'
