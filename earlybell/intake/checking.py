@@ -80,6 +80,8 @@ def _probes(rows: Rows, parameters: Mapping[str, Any]) -> Iterator[tuple[str, Pr
             yield "required", Probe(rows, name, pc.utf8_slice_codeunits(column.values, 0, 1))
         if parameters.get(f"shortened_{name}s"):
             yield name, Probe(rows, name, texts)
+        if type_ == "id" and _may_be_cut(column.values):
+            yield "long_id", Probe(rows, name, texts)
         if type_ in NUMBER_TYPES:
             yield "numeral", Probe(rows, name, texts)
         if type_ == "grade":
@@ -88,6 +90,13 @@ def _probes(rows: Rows, parameters: Mapping[str, Any]) -> Iterator[tuple[str, Pr
             yield type_, Probe(rows, name, numbers_in(texts) if type_ in ("amount", "gpa") else texts)
     if rows.kind.name == "calendar":
         yield "term_days", _term_days(rows)
+
+
+def _may_be_cut(ids: pa.Array) -> bool:
+    """One long id in ten ends in a zero by chance. It takes all of them, and three zeros in all, to raise a doubt."""
+    long_ids = ids.filter(pc.and_(pc.utf8_is_digit(ids), pc.greater(pc.binary_length(ids), 15)))
+    tails = "".join(text[15:] for text in long_ids.to_pylist())
+    return len(tails) >= 3 and not tails.strip("0")
 
 
 def _grade_probes(rows: Rows, grades: pa.Array, parameters: Mapping[str, Any]) -> Iterator[tuple[str, Probe]]:

@@ -11,7 +11,8 @@ from earlybell.intake.inbox import Arrival, Inbox
 from earlybell.intake.kinds import ATTRIBUTE, KINDS
 from earlybell.intake.record import Delivery
 from earlybell.intake.rows import Rows
-from earlybell.intake.versions import key_of, with_drops
+from earlybell.intake.shares import Share, unreplaced, within
+from earlybell.intake.versions import key_of, stored_rows
 from earlybell.settings.grading import Scale
 
 MOST_BROKEN = 0.01
@@ -65,15 +66,17 @@ def unmatched_attributes(inbox: Inbox, files: Sequence[Rows]) -> list[str]:
 
 
 def dropped_rows(inbox: Inbox, new: Sequence[Delivery], staging: Path) -> list[str]:
-    known = {delivery.number: (delivery, delivery.rows(inbox.record.folder)) for delivery in inbox.record.in_force}
-    known |= {delivery.number: (delivery, delivery.rows(staging)) for delivery in new}
+    known = {delivery.number: Share.whole(delivery, inbox.record.folder) for delivery in inbox.record.in_force}
+    known |= {delivery.number: Share.whole(delivery, staging) for delivery in new}
     # Reading a file again under new settings delivers nothing that was not accepted before.
     excused = {a.delivery.number for a in inbox.arrivals if a.is_accepted} | inbox.record.deliveries.keys()
     problems = []
     for delivery in (delivery for delivery in new if delivery.number not in excused):
-        earlier = [known[n] for n in delivery.replaces if n in known and set(known[n][0].scope) & set(delivery.scope)]
-        losses = _losses(delivery, {d.number: (d, p) for d, p in [*earlier, known[delivery.number]]})
-        if losses:
+        before = unreplaced(
+            within([share for n, share in sorted(known.items()) if n < delivery.number], delivery.scope)
+        )
+        replaced = [share for share in before if share.number in delivery.replaces]
+        if losses := replaced and _losses(replaced, known[delivery.number]):
             problems.append(
                 f"{delivery.file} would drop over half of the rows delivered before: {'; '.join(losses)}. Export it "
                 f"again in full or, if that is right, run with --accept {delivery.file}. If such files hold only "
@@ -82,25 +85,20 @@ def dropped_rows(inbox: Inbox, new: Sequence[Delivery], staging: Path) -> list[s
     return problems
 
 
-def _losses(delivery: Delivery, involved: dict[int, tuple[Delivery, Path]]) -> list[str]:
-    if len(involved) < 2:
-        return []
-    kind = KINDS[delivery.kind]
+def _losses(replaced: Sequence[Share], new: Share) -> list[str]:
+    kind = KINDS[new.delivery.kind]
     # A row that comes back with a new date or sequence number is restated, not lost.
-    key = [name for name in kind.key if name not in ("recorded_on", "sequence")]
-    rows = with_drops(
-        kind, [d for d, _ in involved.values()], [path for _, path in involved.values()], delivery.scope, key
-    )
+    key = key_of([name for name in kind.key if name not in ("recorded_on", "sequence")])
     part = "'its days'" if kind.scope == "date" else "term"
     with connect() as connection:
         found = connection.execute(f"""
-            with standing as (
-                select {part} as part, bool_or(dropped_by is not null) as lost
-                from ({rows})
-                where delivery < {delivery.number} and coalesce(dropped_by, {delivery.number}) = {delivery.number}
-                group by part, {key_of(key)}
+            set enable_progress_bar = false;
+            with keys as (
+                select {part} as part, max(delivery) < {new.number} as is_lost
+                from ({stored_rows(kind, [*replaced, new])})
+                group by part, {key} having min(delivery) < {new.number}
             )
-            select part, count_if(lost) as dropped, count(*) as held from standing
-            group by part having dropped > {MOST_DROPPED} * held order by part
+            select part, count_if(is_lost) as lost, count(*) as held from keys
+            group by part having lost > {MOST_DROPPED} * held order by part
         """).fetchall()
-    return [f"{dropped:,} of {held:,} in {part}" for part, dropped, held in found]
+    return [f"{lost:,} of {held:,} in {part}" for part, lost, held in found]

@@ -24,6 +24,11 @@ class Kind:
     summed: str | None = None
     history: bool = False
 
+    @property
+    def identifying(self) -> list[str]:
+        """The part of the key that every row has."""
+        return [name for name in self.required if name in self.key]
+
     def type_of(self, column: str) -> str:
         return self.fields.get(column, "attribute")
 

@@ -1,15 +1,15 @@
 """Presents the record of deliveries to dbt, as schema `raw`."""
 
-import hashlib
 from collections.abc import Sequence
-from pathlib import Path
 
 import duckdb
 
 from earlybell.database import literal
+from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import versions
 from earlybell.intake.kinds import ATTRIBUTE, KINDS, Kind
-from earlybell.intake.record import Delivery, Record
+from earlybell.intake.record import Record
+from earlybell.intake.shares import Share, contested, holders, unrepeated, unreplaced, within
 from earlybell.intake.versions import one_of, quoted, stored_rows, typed_rows
 from earlybell.project import Project
 from earlybell.settings import Settings
@@ -26,13 +26,14 @@ REJECTED = {"delivery": "integer", "kind": "varchar", "file": "varchar", "line":
 def expose(connection: duckdb.DuckDBPyConnection, project: Project, settings: Settings) -> None:
     """Create or replace a view per kind, `student_attributes`, `loads` and `rejected_rows`.
 
-    Rows that no other delivery touches are read straight from Parquet. The rest are settled once, in schema `ledger`.
+    Rows that no other delivery touches are read straight from Parquet. The rest are settled in schema `ledger`,
+    a term or day at a time, and again only when its deliveries change.
     """
     record = Record.of(project)
-    connection.execute("create schema if not exists raw; create schema if not exists ledger")
+    _prepare(connection)
     for kind in KINDS.values():
-        deliveries = [delivery for delivery in record.in_force if delivery.kind == kind.name]
-        rows = _rows(connection, kind, deliveries, record.folder)
+        shares = [Share.whole(delivery, record.folder) for delivery in record.in_force if delivery.kind == kind.name]
+        rows = _rows(connection, kind, shares)
         connection.execute(f"create or replace view raw.{kind.name} as {rows}")
     connection.execute(f"create or replace table raw.student_attributes as {_attributes(record, settings)}")
     connection.execute(f"create or replace table raw.rejected_rows as {_rejected(record)}")
@@ -46,35 +47,65 @@ def expose(connection: duckdb.DuckDBPyConnection, project: Project, settings: Se
         connection.execute(f"insert into raw.loads values {loads}")
 
 
-def _rows(connection: duckdb.DuckDBPyConnection, kind: Kind, deliveries: Sequence[Delivery], folder: Path) -> str:
-    def paths(chosen: Sequence[Delivery]) -> list[Path]:
-        return [delivery.rows(folder) for delivery in chosen]
-
-    def as_delivered(chosen: Sequence[Delivery]) -> str:
-        dates = ", null::date as changed_on, null::date as dropped_on" if kind.history else ""
-        return f"select *{dates} from ({stored_rows(kind, chosen, paths(chosen))})"
-
-    if not kind.scope and len(deliveries) > 1:
-        return _settled(connection, kind, versions.latest_values(kind, deliveries, as_delivered(deliveries)))
-    contested = versions.contested_scope(deliveries)
-    if not contested:
-        connection.execute(f"drop table if exists ledger.{kind.name}")
-        return as_delivered(deliveries)
-    involved = [delivery for delivery in deliveries if contested.intersection(delivery.scope)]
-    rows = versions.with_drops(kind, involved, paths(involved), contested, kind.key)
-    settled = versions.row_history(kind, involved, rows) if kind.history else versions.standing_rows(kind, rows)
-    others = [delivery for delivery in deliveries if not contested.issuperset(delivery.scope)]
-    untouched = f"{as_delivered(others)} where not {one_of(str(kind.scope), contested)}"
-    return f"{untouched} union all by name {_settled(connection, kind, settled)}"
+def _prepare(connection: duckdb.DuckDBPyConnection) -> None:
+    """Schema `ledger` is a cache, and holds only what this code and this DuckDB worked out."""
+    made_by = fingerprint(code_fingerprint(), duckdb.__version__)
+    if not connection.execute(
+        f"from duckdb_tables() where schema_name = 'ledger' and comment = '{made_by}'"
+    ).fetchall():
+        connection.execute(f"""
+            create schema if not exists raw;
+            drop schema if exists ledger cascade;
+            create schema ledger;
+            create table ledger.checksums (stored_as varchar, part varchar, checksum hugeint);
+            create table ledger.marks (kind varchar, part varchar, mark varchar);
+            comment on table ledger.marks is '{made_by}';
+        """)
 
 
-def _settled(connection: duckdb.DuckDBPyConnection, kind: Kind, query: str) -> str:
-    """Keep a query's result as a table. The query names every file that it reads, so its hash says when to redo it."""
-    mark = hashlib.sha256(query.encode()).hexdigest()
-    if not connection.execute(f"from duckdb_tables() where schema_name = 'ledger' and comment = '{mark}'").fetchall():
-        connection.execute(f"create or replace table ledger.{kind.name} as {query}")
-        connection.execute(f"comment on table ledger.{kind.name} is '{mark}'")
-    return f"select * from ledger.{kind.name}"
+def _rows(connection: duckdb.DuckDBPyConnection, kind: Kind, shares: Sequence[Share]) -> str:
+    if not kind.scope:
+        return versions.latest_values(kind, shares) if len(shares) > 1 else stored_rows(kind, shares)
+    shares = unrepeated(shares, _checksums(connection, kind, shares)) if kind.history else unreplaced(shares)
+    overlaps = contested(shares)
+    dates = ", null::date as changed_on, null::date as dropped_on" if kind.history else ""
+    untouched = f"select *{dates} from ({stored_rows(kind, within(shares, holders(shares).keys() - overlaps.keys()))})"
+    connection.execute(f"create table if not exists ledger.{kind.name} as {untouched} limit 0")
+
+    marks = {part: fingerprint([delivery.stored_as for delivery in group]) for part, group in overlaps.items()}
+    known = set(connection.execute("select part, mark from ledger.marks where kind = ?", [kind.name]).fetchall())
+    if stale := {part for part, _ in known ^ marks.items()}:
+        connection.execute("begin")
+        connection.execute(f"delete from ledger.marks where kind = '{kind.name}' and {one_of('part', stale)}")
+        connection.execute(f"delete from ledger.{kind.name} where {one_of(kind.scope, stale)}")
+        if involved := within(shares, stale & marks.keys()):
+            settle = versions.row_history if kind.history else versions.standing_rows
+            connection.execute(f"insert into ledger.{kind.name} by name {settle(kind, involved)}")
+            settled = [(kind.name, part, marks[part]) for part in stale & marks.keys()]
+            connection.executemany("insert into ledger.marks values (?, ?, ?)", settled)
+        connection.execute("commit")
+    return f"{untouched} union all from ledger.{kind.name}" if overlaps else untouched
+
+
+def _checksums(
+    connection: duckdb.DuckDBPyConnection, kind: Kind, shares: Sequence[Share]
+) -> dict[tuple[int, str], int]:
+    """A sum over each term's rows, for the deliveries that share a term with another. Each is worked out once."""
+    overlaps, sums = contested(shares), {}
+    known = {name for (name,) in connection.execute("select distinct stored_as from ledger.checksums").fetchall()}
+    numbers = {}
+    for share in (share for share in shares if not share.parts.isdisjoint(overlaps)):
+        numbers[share.delivery.stored_as] = share.number
+        if share.delivery.stored_as not in known:
+            connection.execute(f"""
+                insert into ledger.checksums
+                select {literal(share.delivery.stored_as)}, term, sum(hash(hash({", ".join(kind.fields)})))
+                from ({stored_rows(kind, [share])}) group by term
+            """)
+    for stored_as, part, checksum in connection.execute("from ledger.checksums").fetchall():
+        if stored_as in numbers:
+            sums[numbers[stored_as], part] = checksum
+    return sums
 
 
 def _attributes(record: Record, settings: Settings) -> str:
@@ -107,9 +138,8 @@ def _rejected(record: Record) -> str:
             within = f"{one_of(kind.scope, covered)} or {rest}" if kind.scope else "true"
             superseded.append(f"delivery = {delivery.number} and ({within})")
     for kind in (KINDS[name] for name in sorted({delivery.kind for delivery in faulty})):
-        key = [name for name in kind.required if name in kind.key]
-        if set(key) <= REJECTED.keys():
-            same = " and ".join(f"loaded.{name}::varchar = rejected.{name}" for name in key)
+        if set(kind.identifying) <= REJECTED.keys():
+            same = " and ".join(f"loaded.{name}::varchar = rejected.{name}" for name in kind.identifying)
             superseded.append(f"""kind = '{kind.name}' and exists (
                 from raw.{kind.name} as loaded where loaded.delivery > rejected.delivery and {same}
             )""")

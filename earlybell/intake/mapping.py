@@ -8,18 +8,23 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from earlybell.intake.kinds import Kind
 from earlybell.intake.layouts import FILE_NAME, WIDE_COLUMNS, Layout
 from earlybell.reading.limits import Unreadable
 from earlybell.reading.numbers import PLACEHOLDERS
 from earlybell.reading.table import Column, Sheet, Table, combined_codes
-from earlybell.reading.tidying import plain, tidy
+from earlybell.reading.tidying import PHRASE, plain, tidy
 from earlybell.settings.exports import PLACEHOLDER, Export, Source
 
 
-def read_columns(sheet: Sheet, layout: Layout, export: Export, stem: str) -> Table:
+def read_columns(sheet: Sheet, layout: Layout, kind: Kind, export: Export, stem: str) -> Table:
     """Read only what the layout uses, and the first column, where reports label their totals."""
-    places = range(len(layout.headers)) if export.wide else sorted({0, *layout.places()})
-    table = tidy(sheet.read(layout.row, places))
+    places = sorted({0, *layout.places()})
+    if export.wide or len(places) == 1:
+        places = list(range(len(layout.headers)))
+    names = [plain(layout.headers[place]) for place in places]
+    headers = [plain(header) for name in kind.identifying for header in layout.sources[name].headers]
+    table = tidy(sheet.read(layout.row, places), [names.index(header) for header in headers if header in names])
     if export.wide:
         table = _lengthen(table, layout.used | {plain(header) for header in export.not_courses})
 
@@ -34,7 +39,19 @@ def read_columns(sheet: Sheet, layout: Layout, export: Export, stem: str) -> Tab
     if layout.preset.nobody:
         nobody = [columns[table.names.index(name)].among(ids) for name, ids in layout.preset.nobody.items()]
         table = table.take(~np.logical_or.reduce(nobody))
-    return table
+    return _without_asides(table, kind)
+
+
+def _without_asides(table: Table, kind: Kind) -> Table:
+    """Leave out headings and sums under any label or none: rows with numbers at most, and at most words for a key."""
+    first, *others = (table.columns[table.names.index(name)] for name in kind.identifying)
+    if not others or not (asides := np.logical_and.reduce([column.blank() for column in others])).any():
+        return table
+    is_label = first.where([not text or bool(re.search(PHRASE, text)) for text in first.texts])
+    is_label[-1] |= first[-1].isalpha() and first.among([first[-1]]).sum() == 1 and len(is_label) > 1
+    for column in (column for column in table.columns if column is not first):
+        asides &= column.where(pc.match_substring_regex(column.values, r"^[\d.,% ]*$"))
+    return table.take(~(asides & is_label))
 
 
 def _derive(source: Source, column: Callable[[str], Column], rows: int) -> Column:

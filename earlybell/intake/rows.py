@@ -58,8 +58,7 @@ def read_rows(path: Path, file: str, settings: Settings) -> Rows:
     kind, export = KINDS[file.partition("/")[0]], settings.export(file)
     with refusing(file):
         sheets = _sheets(path, file, settings)
-        tables = [read_columns(sheet, layout, export, stem(path)) for sheet, layout in sheets]
-        tables = [_without_sums(table, kind) for table in tables]
+        tables = [read_columns(sheet, layout, kind, export, stem(path)) for sheet, layout in sheets]
         starts = np.cumsum([0, *(table.lines.max(initial=1) for table in tables)]).tolist()
         names = dict.fromkeys([*kind.required, *(name for table in tables for name in table.names)])
         columns = respell({name: _stacked(tables, name) for name in names}, kind, export)
@@ -89,18 +88,6 @@ def _sheets(path: Path, file: str, settings: Settings) -> list[tuple[Sheet, Layo
         if layout.missing and (not whole or (len(layout.missing) == 1 and len(kind.required) > 2)):
             raise explain_missing(layout, kind)
     return whole
-
-
-def _without_sums(table: Table, kind: Kind) -> Table:
-    """Leave out a last row of sums under any label, or none: it has numbers, and at most its label for a key."""
-    keys = [c for name, c in zip(table.names, table.columns, strict=True) if name in kind.required and name != "grade"]
-    last = len(table.lines) - 1
-    if last < 1 or len(keys) < 2 or any(column[last] for column in keys[1:]):
-        return table
-    label = keys[0][last]
-    if label and (any(character.isdigit() for character in label) or keys[0].among([label]).sum() > 1):
-        return table
-    return table.take(np.arange(last))
 
 
 def _stacked(tables: list[Table], name: str) -> Column:

@@ -39,7 +39,7 @@ def store(rows: Rows, keep: Mask, delivery: Delivery, folder: Path) -> Delivery:
             store_schema=False,
             use_dictionary=[name for name in cells if name != "line"],
             column_encoding={"line": "DELTA_BINARY_PACKED"},
-            write_statistics=[name for name in cells if name in ("term", "date")],
+            write_statistics=[name for name in cells if name in ("term", "date", "delivery")],
         ) as writer,
     ):
         for start in range(0, len(lines), ROW_GROUP):

@@ -16,10 +16,13 @@ NULLS = pa.array(["NULL", "null", "(null)", "\\N", "nan", "NaN", "NaT", "<NA>", 
 # A row right under the header may give units, such as (hours).
 UNIT = r"|-+|%|\(.*\)|\[.*\]"
 TOTAL = (
-    r"(?i)^(?:(?:\S+ )?(?:sub-?)?totals?|sum|summe|gesamt\pL*|ergebnis|average|mean|count|totale|totaal|итого|всего"
-    r"|合计|总计|小计|平均|共计?)(?: ?[:：].*| \(?\d.*| (?:for|of|students|rows|records|credits|general|général)\b.*)?$"
+    r"(?i)^(?:(?:\S+ )?(?:sub-?)?totals?|gesamt(?:summe|ergebnis)?|totale|totaal|итого|всего|合计|总计|小计|共计?)"
+    r"(?: ?[:：].*| ?\(?\d.*| (?:for|of|students|rows|records|credits|general|général)\b.*)?$"
+    r"|^(?:sum|summe|ergebnis|average|mean|count|平均)(?: ?[:：].*)?$"
     r"|^\(?\d+ (?:rows?|records?)\b|^page \d|^[-=_+ ]{3,}$|^end of (?:report|file)"
 )
+# Words, as opposed to a code with a space in it such as MATH 101.
+PHRASE = r"^[#*]|[:：]|\S+ \S+ \S|^\D+ \D+$|\w{4} \d+[-/.]\d+[-/.]\d"
 
 
 def plain(name: str) -> str:
@@ -36,11 +39,11 @@ def likeliest_header(head: Sequence[Sequence[str]]) -> int | None:
     return next(fitting, next((row for row, places in enumerate(filled) if places), None))
 
 
-def tidy(table: Table) -> Table:
-    """Clean every cell, and leave out the rows that are not data."""
+def tidy(table: Table, keys: Sequence[int] = ()) -> Table:
+    """Clean every cell, and leave out the rows that are not data. `keys` are the columns that data always fills."""
     table = Table([name.strip() for name in table.names], list(map(_clean, table.columns)), table.lines, table.broken)
     blanks = [column.blank() for column in table.columns]
-    furniture = np.logical_and.reduce(blanks) | _totals(table, blanks) | _repeated_headers(table)
+    furniture = np.logical_and.reduce(blanks) | _totals(table, blanks, keys) | _repeated_headers(table)
     _mark_footers(table, blanks, furniture)
     if len(furniture) and len(blanks) > 1:
         furniture[0] |= all(re.fullmatch(UNIT, column[0]) for column in table.columns)
@@ -59,7 +62,7 @@ def _clean(column: Column) -> Column:
     return column.recode(pc.if_else(pc.is_in(text, NULLS), "", text))
 
 
-def _totals(table: Table, blanks: list[Mask]) -> Mask:
+def _totals(table: Table, blanks: list[Mask], keys: Sequence[int]) -> Mask:
     """Rows whose first filled cell is a label such as Total, or a rule. A full row is data, whatever it is called."""
     totals, first = np.zeros(len(table.lines), bool), np.ones(len(table.lines), bool)
     for column, blank in zip(table.columns, blanks, strict=True):
@@ -69,6 +72,10 @@ def _totals(table: Table, blanks: list[Mask]) -> Mask:
             break
     if not totals.any() or len(blanks) == 1:
         return totals
+    if keys:
+        labelled = table.columns[keys[0]].where(pc.match_substring_regex(table.columns[keys[0]].values, TOTAL))
+        lacks_a_key: Mask = np.logical_or.reduce([labelled, *(blanks[key] for key in keys)])
+        return totals & lacks_a_key
     rules = table.columns[-1].where(pc.match_substring_regex(table.columns[-1].values, r"^[-=_+ ]{2,}$"))
     # Blanks in a column that is blank throughout say nothing.
     gaps: Mask = np.logical_or.reduce([rules, *(blank for blank in blanks if not blank.all())])
@@ -88,7 +95,7 @@ def _mark_footers(table: Table, blanks: list[Mask], furniture: Mask) -> None:
     """Phrases that stand alone under the last row, such as "Printed on 3 May"."""
     for row in range(len(furniture) - 1, max(len(furniture) - 50, -1), -1):
         filled = [column[row] for column, blank in zip(table.columns, blanks, strict=True) if not blank[row]]
-        is_phrase = len(blanks) > 1 and len(filled) == 1 and re.search(r"[\s:：#*]", filled[0])
+        is_phrase = len(blanks) > 1 and len(filled) == 1 and re.search(PHRASE, filled[0])
         if not (furniture[row] or is_phrase):
             return
         furniture[row] = True

@@ -19,6 +19,8 @@ PERCENT = 'grading.scale = "china-100"'
         ({"students/s.csv": "student_id\n0429\n", "grades/f.csv": HEADER + "429,2023FA,C1,3,A\n"}, ['"429"', "zero"]),
         ({"students/s.csv": "student_id\n429\n", "grades/f.csv": HEADER + "0429,2023FA,C1,3,A\n"}, ["s.csv", "zero"]),
         ({"grades/f.csv": HEADER + "07,2023FA,C1,3,A\n7,2024SP,C1,3,A\n"}, ["zero", "list both"]),
+        ({"students/s.csv": "student_id\n110101200001011000\n"}, ["15 digits"]),
+        ({"grades/f.csv": HEADER + "S1,2023FA,1-Mar,3,A\n"}, ['"1-Mar"', "spreadsheet"]),
         ({"courses/c.csv": "course_id\n007\n", "grades/f.csv": HEADER + "S1,2023FA,7,3,A\n"}, ["course_id", "zero"]),
         ({"grades/f.csv": "student_id,term,Course,grade\nS1,2023FA,C1,A\n"}, ["f.csv", 'course_id = "Course"']),
         ({"grades/f.csv": "student_id,term,course_id,grade,Grade\nS1,2023FA,C1,A,B\n"}, ["2 different columns"]),
@@ -145,6 +147,16 @@ def test_what_is_odd_but_ordinary_loads(office):
         ("C2", "-1"),
         ("C3", None),
     ]
+
+
+def test_headings_and_sums_go_and_data_that_resembles_them_stays(office):
+    files = {
+        "grades/g.csv": "course_id,student_id,term,credits,grade\nSum,S1,2023FA,3,\n,,,3,\nTotal,,,3,\n",
+        "grades/h.csv": HEADER + "Faculty of Law,,,,\nS2,2023FA,C1,3,A\nS2 Total,2023FA,,3,\nOverall,,,3,4.0\n",
+        "courses/c.csv": "course_id,title\nSUM 101,\nMATH 101,\n",
+        "students/s.csv": "student_id,name\n110101200001011000,x\n110101200001011001,y\nPrinted by the registrar,\n",
+    }
+    assert [(d.rows_read, d.rows_loaded) for d in office.deliver(files)[1:]] == [(2, 2), (1, 1), (1, 1), (2, 2)]
 
 
 def test_per_cent_held_as_fractions_is_refused(office):

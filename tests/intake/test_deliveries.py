@@ -131,6 +131,15 @@ def test_a_dropped_row_takes_its_earlier_versions_along(office):
     assert office.query(HISTORY)[:2] == [("a", "F", None, 3), ("a", "D", 2, 3)]
 
 
+def test_a_term_sent_again_unchanged_is_not_read_again_but_can_still_be_dropped(office):
+    fall = grades(a="F", b="A")
+    office.deliver({"grades/g.csv": fall}, day=1)
+    office.deliver({"grades/g.csv": fall + "c,2024SP,C1,B\n"}, day=2)
+    assert office.query("select count(*), (select count(*) from ledger.grades) from raw.grades") == [(3, 0)]
+    office.deliver({"grades/g.csv": grades(b="A")}, day=3)
+    assert office.query(HISTORY) == [("a", "F", None, 3), ("b", "A", None, None), ("c", "B", None, None)]
+
+
 def test_a_sitting_added_later_is_a_change(office):
     header = "student_id,term,course_id,section,sitting,grade\n"
     office.deliver({"grades/g.csv": header + "a,2023FA,C1,1,,F\nb,2023FA,C1,1,,F\nb,2023FA,C1,1,makeup,D\n"})
@@ -209,6 +218,8 @@ def test_any_run_of_deliveries_agrees_with_a_few_line_reference(office, seed):
         as_grades = content.replace("credits", "credits,grade").replace("1\n", "1,A\n").replace("2\n", "2,B\n")
         files = {f"registrations/{name}.csv": content, f"grades/{name}.csv": as_grades}
         office.deliver(files, day=len(sent), accept=list(files))
+        if chance.random() < 0.3:
+            standing(office)
     expected = sorted(s + t + n for (s, t), n in {key: n for _, key, n in held}.items())
     assert standing(office).split() == expected
     latest = "select student_id, term, arg_max(credits, delivery) from raw.grades where dropped_on is null group by all"

@@ -1,0 +1,72 @@
+"""Narrows deliveries to the terms or days in which they still matter, so that settling overlaps reads little."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+
+from earlybell.intake.record import Delivery
+
+
+@dataclass(frozen=True)
+class Share:
+    """The rows of a delivery in some `parts` of its scope."""
+
+    delivery: Delivery
+    path: Path
+    parts: frozenset[str]
+
+    @classmethod
+    def whole(cls, delivery: Delivery, folder: Path) -> "Share":
+        return cls(delivery, delivery.rows(folder), frozenset(delivery.scope))
+
+    @property
+    def number(self) -> int:
+        return self.delivery.number
+
+
+def within(shares: Sequence[Share], parts: Collection[str]) -> list[Share]:
+    return [replace(share, parts=kept) for share in shares if (kept := share.parts.intersection(parts))]
+
+
+def holders(shares: Sequence[Share]) -> dict[str, list[Delivery]]:
+    found = defaultdict(list)
+    for share in shares:
+        for part in share.parts:
+            found[part].append(share.delivery)
+    return found
+
+
+def unreplaced(shares: Sequence[Share]) -> list[Share]:
+    """Without the parts that a later version covers: each of their rows has been either dropped or sent again."""
+    covered = defaultdict(set)
+    for later in shares:
+        for earlier in later.delivery.replaces:
+            covered[earlier].update(later.parts)
+    return [replace(share, parts=left) for share in shares if (left := share.parts - covered[share.number])]
+
+
+def unrepeated(shares: Sequence[Share], checksums: Mapping[tuple[int, str], int]) -> list[Share]:
+    """Without the parts that only repeat the version before, as closed terms do in each export of a whole history."""
+    repeats = defaultdict(set)
+    for part, group in holders(shares).items():
+        replaced = [set(delivery.replaces) & {other.number for other in group} for delivery in group]
+        for place in range(1, len(group)):
+            before, this = group[place - 1].number, group[place].number
+            if (
+                checksums[before, part] == checksums[this, part]
+                and replaced[place] == replaced[place - 1] | {before}
+                and all((before in later) == (this in later) for later in replaced[place + 1 :])
+            ):
+                repeats[this].add(part)
+    return [replace(share, parts=left) for share in shares if (left := share.parts - repeats[share.number])]
+
+
+def contested(shares: Sequence[Share]) -> dict[str, list[Delivery]]:
+    """The parts in which one delivery can change or drop another's rows. Overlapping terms share days, but no key."""
+    return {
+        part: group
+        for part, group in holders(shares).items()
+        if any(not set(one.terms).isdisjoint(other.terms) for one, other in combinations(group, 2))
+    }
