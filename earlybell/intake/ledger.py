@@ -7,9 +7,10 @@ import duckdb
 from earlybell.database import literal
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import versions
+from earlybell.intake.history import History
 from earlybell.intake.kinds import ATTRIBUTE, KINDS, Kind
 from earlybell.intake.record import Record
-from earlybell.intake.shares import Share, contested, holders, unrepeated, unreplaced, within
+from earlybell.intake.shares import Share, contested, holders, unreplaced, within
 from earlybell.intake.versions import one_of, quoted, stored_rows, typed_rows
 from earlybell.project import Project
 from earlybell.settings import Settings
@@ -30,6 +31,7 @@ def expose(connection: duckdb.DuckDBPyConnection, project: Project, settings: Se
     a term or day at a time, and again only when its deliveries change.
     """
     record = Record.of(project)
+    connection.begin()
     _prepare(connection)
     for kind in KINDS.values():
         shares = [Share.whole(delivery, record.folder) for delivery in record.in_force if delivery.kind == kind.name]
@@ -45,6 +47,7 @@ def expose(connection: duckdb.DuckDBPyConnection, project: Project, settings: Se
     connection.execute(f"create or replace table raw.loads ({LOADS})")
     if loads:
         connection.execute(f"insert into raw.loads values {loads}")
+    connection.commit()
 
 
 def _prepare(connection: duckdb.DuckDBPyConnection) -> None:
@@ -57,7 +60,7 @@ def _prepare(connection: duckdb.DuckDBPyConnection) -> None:
             create schema if not exists raw;
             drop schema if exists ledger cascade;
             create schema ledger;
-            create table ledger.checksums (stored_as varchar, part varchar, checksum hugeint);
+            create table ledger.compared (kind varchar, mark varchar);
             create table ledger.marks (kind varchar, part varchar, mark varchar);
             comment on table ledger.marks is '{made_by}';
         """)
@@ -66,7 +69,8 @@ def _prepare(connection: duckdb.DuckDBPyConnection) -> None:
 def _rows(connection: duckdb.DuckDBPyConnection, kind: Kind, shares: Sequence[Share]) -> str:
     if not kind.scope:
         return versions.latest_values(kind, shares) if len(shares) > 1 else stored_rows(kind, shares)
-    shares = unrepeated(shares, _checksums(connection, kind, shares)) if kind.history else unreplaced(shares)
+    history = History(connection, kind, shares) if kind.history else None
+    shares = history.shares if history else unreplaced(shares)
     overlaps = contested(shares)
     dates = ", null::date as changed_on, null::date as dropped_on" if kind.history else ""
     untouched = f"select *{dates} from ({stored_rows(kind, within(shares, holders(shares).keys() - overlaps.keys()))})"
@@ -75,37 +79,14 @@ def _rows(connection: duckdb.DuckDBPyConnection, kind: Kind, shares: Sequence[Sh
     marks = {part: fingerprint([delivery.stored_as for delivery in group]) for part, group in overlaps.items()}
     known = set(connection.execute("select part, mark from ledger.marks where kind = ?", [kind.name]).fetchall())
     if stale := {part for part, _ in known ^ marks.items()}:
-        connection.execute("begin")
         connection.execute(f"delete from ledger.marks where kind = '{kind.name}' and {one_of('part', stale)}")
         connection.execute(f"delete from ledger.{kind.name} where {one_of(kind.scope, stale)}")
         if involved := within(shares, stale & marks.keys()):
-            settle = versions.row_history if kind.history else versions.standing_rows
-            connection.execute(f"insert into ledger.{kind.name} by name {settle(kind, involved)}")
+            rows = history.rows(involved) if history else versions.standing_rows(kind, involved)
+            connection.execute(f"insert into ledger.{kind.name} by name {rows}")
             settled = [(kind.name, part, marks[part]) for part in stale & marks.keys()]
             connection.executemany("insert into ledger.marks values (?, ?, ?)", settled)
-        connection.execute("commit")
     return f"{untouched} union all from ledger.{kind.name}" if overlaps else untouched
-
-
-def _checksums(
-    connection: duckdb.DuckDBPyConnection, kind: Kind, shares: Sequence[Share]
-) -> dict[tuple[int, str], int]:
-    """A sum over each term's rows, for the deliveries that share a term with another. Each is worked out once."""
-    overlaps, sums = contested(shares), {}
-    known = {name for (name,) in connection.execute("select distinct stored_as from ledger.checksums").fetchall()}
-    numbers = {}
-    for share in (share for share in shares if not share.parts.isdisjoint(overlaps)):
-        numbers[share.delivery.stored_as] = share.number
-        if share.delivery.stored_as not in known:
-            connection.execute(f"""
-                insert into ledger.checksums
-                select {literal(share.delivery.stored_as)}, term, sum(hash(hash({", ".join(kind.fields)})))
-                from ({stored_rows(kind, [share])}) group by term
-            """)
-    for stored_as, part, checksum in connection.execute("from ledger.checksums").fetchall():
-        if stored_as in numbers:
-            sums[numbers[stored_as], part] = checksum
-    return sums
 
 
 def _attributes(record: Record, settings: Settings) -> str:

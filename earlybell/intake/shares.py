@@ -1,7 +1,7 @@
 """Narrows deliveries to the terms or days in which they still matter, so that settling overlaps reads little."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
@@ -47,20 +47,10 @@ def unreplaced(shares: Sequence[Share]) -> list[Share]:
     return [replace(share, parts=left) for share in shares if (left := share.parts - covered[share.number])]
 
 
-def unrepeated(shares: Sequence[Share], checksums: Mapping[tuple[int, str], int]) -> list[Share]:
-    """Without the parts that only repeat the version before, as closed terms do in each export of a whole history."""
-    repeats = defaultdict(set)
-    for part, group in holders(shares).items():
-        replaced = [set(delivery.replaces) & {other.number for other in group} for delivery in group]
-        for place in range(1, len(group)):
-            before, this = group[place - 1].number, group[place].number
-            if (
-                checksums[before, part] == checksums[this, part]
-                and replaced[place] == replaced[place - 1] | {before}
-                and all((before in later) == (this in later) for later in replaced[place + 1 :])
-            ):
-                repeats[this].add(part)
-    return [replace(share, parts=left) for share in shares if (left := share.parts - repeats[share.number])]
+def without(shares: Sequence[Share], pairs: Collection[tuple[int, str]]) -> list[Share]:
+    """Without these pairs of a delivery's number and a part."""
+    narrowed = (replace(s, parts=frozenset(p for p in s.parts if (s.number, p) not in pairs)) for s in shares)
+    return [share for share in narrowed if share.parts]
 
 
 def contested(shares: Sequence[Share]) -> dict[str, list[Delivery]]:

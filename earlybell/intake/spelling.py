@@ -60,8 +60,10 @@ def _numbers(column: Column, decimal: str | None, doubt: str) -> Column:
 
 
 def _attribute(column: Column, decimal: str | None) -> Column:
-    """A column of numbers gets decimal points. Any other, and codes such as 01234, are left alone."""
+    """Numbers get decimal points, and true and false lower case. Any other, and codes such as 01234, are left alone."""
     filled = _without_placeholders(column)
+    if {text.lower() for text in filled.texts} <= {"", "true", "false"}:
+        return filled.map(str.lower)
     if any(re.fullmatch(r"0\d+|\+\d+|\d{16,}", text) for text in filled.texts):
         return column
     numeric = filled.where([number is not None for number in parse_numbers(filled.texts, doubt="fraction")])

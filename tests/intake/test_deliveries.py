@@ -202,12 +202,12 @@ def test_a_moved_project_has_nothing_new_and_loads_no_heavy_library(office, tmp_
     assert standing(office) == "aF1"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_run_of_deliveries_agrees_with_a_few_line_reference(office, seed):
-    chance, held, sent = random.Random(seed), [], set()
-    while len(sent) < 7:
-        name = chance.choice("rs")
-        rows = {(s, t): chance.choice("12") for t in chance.choice(["F", "S", "FS"]) for s in chance.sample("abcde", 3)}
+    chance, held, sent, by_day = random.Random(seed), [], set(), []
+    while len(sent) < 8:
+        name = chance.choice("rrs")
+        rows = {(s, t): chance.choice("112") for t in chance.choice(["F", "S", "FS"]) for s in chance.sample("abcd", 3)}
         content = registrations(*(s + t + n for (s, t), n in rows.items()))
         if content in sent:
             continue
@@ -215,14 +215,18 @@ def test_any_run_of_deliveries_agrees_with_a_few_line_reference(office, seed):
         terms = {term for _, term in rows}
         held = [(file, key, n) for file, key, n in held if file != name or key in rows or key[1] not in terms]
         held += [(name, key, n) for key, n in rows.items()]
+        by_day.append(" ".join(sorted(s + t + n for (s, t), n in {key: n for _, key, n in held}.items())))
         as_grades = content.replace("credits", "credits,grade").replace("1\n", "1,A\n").replace("2\n", "2,B\n")
         files = {f"registrations/{name}.csv": content, f"grades/{name}.csv": as_grades}
         office.deliver(files, day=len(sent), accept=list(files))
-        if chance.random() < 0.3:
-            standing(office)
-    expected = sorted(s + t + n for (s, t), n in {key: n for _, key, n in held}.items())
-    assert standing(office).split() == expected
-    latest = "select student_id, term, arg_max(credits, delivery) from raw.grades where dropped_on is null group by all"
-    assert sorted(office.query(latest)) == sorted(
-        office.query("select student_id, term, credits from raw.registrations")
-    )
+        if len(sent) in (4, 8):
+            assert standing(office) == by_day[-1]
+    transcripts = """
+        with known as (
+            select day, student_id || term[5] || arg_max(credits, delivery)::int as row
+            from raw.grades join raw.loads using (delivery), range(1, 9) as days (day)
+            where day(delivered_on) <= day and coalesce(day(dropped_on) > day, true) group by day, student_id, term
+        )
+        select string_agg(row, ' ' order by row) from known group by day order by day
+    """
+    assert [transcript for (transcript,) in office.query(transcripts)] == by_day
