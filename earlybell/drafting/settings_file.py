@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import Table
 
 from earlybell.drafting.hints import HINTS
 from earlybell.drafting.recognition import Recognised
@@ -26,8 +27,8 @@ OPENING = """\
 class SettingsFile:
     def __init__(self, path: Path) -> None:
         self.path, self.to_confirm = path, list[str]()
-        written = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-        self.document = tomlkit.parse(written if written.strip() else OPENING)
+        self.written = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        self.document = tomlkit.parse(self.written if self.written.strip() else OPENING)
 
     def add_columns(self, found: Recognised) -> None:
         """A file's guesses are its own, since the next file of its kind may have other headers."""
@@ -76,7 +77,9 @@ class SettingsFile:
             return
         table = self._table(keys)
         if new := {key: value for key, value in values.items() if key not in table}:
-            table.add(tomlkit.comment(f"CONFIRM {question}"))
+            # A table that the user wrote on one line, or in scattered keys, has no room for a comment.
+            if isinstance(table, Table):
+                table.add(tomlkit.comment(f"CONFIRM {question}"))
             table.update(new)
             shown = ", ".join(f"{key} = {tomlkit.item(value).as_string()}" for key, value in new.items())
             heading = ".".join(tomlkit.key(key).as_string() for key in keys)
@@ -84,8 +87,10 @@ class SettingsFile:
 
     def _table(self, keys: Sequence[str]) -> Any:
         table: Any = self.document
+        # A heading among the user's dotted keys would take in the keys below it.
+        is_inline = re.search(rf"(?m)^\s*(?:{'|'.join(map(re.escape, keys))})\s*[.=]", self.written)
         for key in keys:
             if key not in table:
-                table[key] = tomlkit.table()
+                table[key] = tomlkit.inline_table() if is_inline and table is not self.document else tomlkit.table()
             table = table[key]
         return table

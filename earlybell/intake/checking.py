@@ -1,5 +1,6 @@
 """Puts the distinct values of all new files through expectations/exports/values.json, and traces failures to rows."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -125,6 +126,12 @@ def grades_to_explain(rows: Rows, keep: Mask, scale: Sequence[str]) -> list[str]
     if rows.kind.name == "grades" and "points" in rows.columns:
         keep &= ~_has_own_points(rows)
     return sorted(filter(None, rows.columns["grade"].take(keep).texts))
+
+
+def in_brief(grades: list[str], scale: Sequence[str]) -> list[str]:
+    """Of the numbers that the scale does not list, the lowest and the highest speak for the rest."""
+    numbers = sorted((grade for grade in set(grades) - set(scale) if re.match(NUMBER, grade)), key=float)
+    return sorted(set(grades) - set(numbers[1:-1]))
 
 
 def _term_days(rows: Rows) -> Probe:

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from earlybell.intake.checking import check_values, grades_to_explain
+from earlybell.intake.checking import check_values, grades_to_explain, in_brief
 from earlybell.intake.context import Context
 from earlybell.intake.explained import require_explained
 from earlybell.intake.guards import broken_rows, dropped_rows, emptied, fractions, unmatched_attributes
@@ -60,8 +60,8 @@ def stage(inbox: Inbox, staging: Path) -> list[Delivery]:
         faults = emptied(arrival, rows) + broken_rows(rows) + fractions(rows, inbox.settings.grading.resolved)
         problems += faults
         if not faults and _is_storable(rows, stopping):
-            delivery = replace(arrival.delivery, grades=grades_to_explain(rows, keep, parameters["grades"]))
-            new.append(store(rows, keep, delivery, staging))
+            grades = in_brief(grades_to_explain(rows, keep, parameters["grades"]), parameters["grades"])
+            new.append(store(rows, keep, replace(arrival.delivery, grades=grades), staging))
     problems += dropped_rows(inbox, new, staging)
     if problems:
         raise Refusal(*problems)

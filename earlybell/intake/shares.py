@@ -40,7 +40,7 @@ def holders(shares: Sequence[Share]) -> dict[str, list[Delivery]]:
 
 def unreplaced(shares: Sequence[Share]) -> list[Share]:
     """Without the parts that a later version covers: each of their rows has been either dropped or sent again."""
-    covered = defaultdict(set)
+    covered = defaultdict[int, set[str]](set)
     for later in shares:
         for earlier in later.delivery.replaces:
             covered[earlier].update(later.parts)

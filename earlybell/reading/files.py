@@ -62,4 +62,6 @@ def refusing(name: str) -> Iterator[None]:
         raise Refusal(f"{name} has a quote that is never closed. Close or remove it.") from None
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, CalamineError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or error
-        raise Refusal(f"{name} cannot be read ({cause}). Check that it is whole and has no password.") from None
+        raise Refusal(
+            f"{name} cannot be read ({cause}). Check that it opens without a password, or export it again as CSV."
+        ) from None

@@ -104,15 +104,17 @@ class TextSheet:
         self, block: str, rest: IO[str], width: int, places: Sequence[int], line: int, broken: dict[int, str]
     ) -> tuple[Block, int]:
         """Parse row by row a block with short rows, long rows or line breaks in cells. Its last may run into `rest`."""
-        last = line + block.count("\n") + (not block.endswith("\n"))
+        last, shortest = line + block.count("\n") + (not block.endswith("\n")), width
         cells, lines, held = [list[str]() for _ in places], list[int](), list[str]()
         for row in self._parse(_holding(chain(_lines(io.StringIO(block)), _lines(rest)), held)):
             if len(held) > 1 or (row and row[-1].endswith("\n")):
                 self._check_quotes(held, line + 1)
             if any(cell.strip() for cell in row[width:]):
                 broken[line + 1] = f"has {len(row)} cells under {width} headers; a value with a separator needs quotes"
-            elif len(row) < width and not held[-1].endswith("\n") and lines and len(row) > 1:
+            elif lines and 1 < len(row) < shortest and not held[-1].endswith("\n"):
                 broken[line + 1] = f"ends the file after {len(row)} of {width} cells, so the file may be cut short"
+            # Some programs leave out the empty cells that end a row, so a short row alone proves nothing.
+            shortest = min(shortest, len(row)) if len(row) > 1 else shortest
             row += [""] * (width - len(row))
             for column, place in zip(cells, places, strict=True):
                 column.append(row[place])

@@ -95,6 +95,8 @@ class ParquetSheet:
 def _as_text(cells: pa.ChunkedArray) -> Column:
     if pa.types.is_dictionary(cells.type):
         cells = cells.cast(cells.type.value_type)
+    if pa.types.is_nested(cells.type):
+        return Column.of([pa.array(map(cell_text, cells.to_pylist()), pa.string())])
     if pa.types.is_floating(cells.type):
         # By way of text, so that a 32-bit 3.7 stays 3.7.
         column = Column.of(pc.cast(cells, pa.string()).chunks)

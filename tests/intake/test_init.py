@@ -74,6 +74,21 @@ def test_lost_zeros_are_drafted_back(started):
     assert (load_settings(project.settings_file).reading.id_digits, "Then: earlybell run" in said) == (3, True)
 
 
+@pytest.mark.parametrize(
+    "written",
+    [
+        'grading = { repeats = "all" }\nexports = {}\ndimensions = { prefixes = { ART = "general" } }',
+        'grading.repeats = "all"\nexports.grades.mode = "changes"\ngrading.decimals = 3\nexports.courses.decimal = "."',
+    ],
+)
+def test_drafts_join_settings_however_they_were_written(started, tmp_path, written):
+    (tmp_path / "p").mkdir()
+    (tmp_path / "p/earlybell.toml").write_text(written)
+    project, said = started(RAW)
+    grading = load_settings(project.settings_file).grading
+    assert (grading.repeats, grading.scale, "Then: earlybell run" in said) == ("all", "us-letter", True)
+
+
 def test_drafts_hold_no_formula(started):
     project, _ = started(RAW.replace("WD", "=1+1"))
     assert "\n'=1+1," in next((project.inbox / "grade_scale").iterdir()).read_text(encoding="utf-8")

@@ -88,6 +88,7 @@ def test_lines_are_the_files_own_wherever_a_block_ends(read, monkeypatch, block)
 
 def test_a_file_cut_short_has_a_broken_last_row(read):
     assert list(read(CLEAN + "8,C").broken) == [4]
+    assert not read(CLEAN + "8,C1\n9,C1").broken
 
 
 def test_a_student_called_total_is_data(read):
