@@ -13,6 +13,8 @@ from earlybell_ml.grades.inputs import GROUPS, VIEWS, plain_features, slots
 LOGIT_PER_DEVIATION = 1.7  # at which the logistic curve is closest to the normal one
 RIDGE = 600  # in rows of average weight
 FEWEST_ROWS = 60  # for a course to get slopes of its own
+# By block. Slopes do vary between courses, even where the history is too short to prove it.
+LEAST_VARIATION, LOG_ODDS_PER_MERIT = (0.025, 0, 0, 0.002), 8
 OWN_SLOPES = ["grade_edge", "passing_edge", "fail_edge", "relative_load", "grades_known", "deviation_spread"]
 
 
@@ -79,7 +81,7 @@ class Mixed(Candidate):
             freedom = max(len(y) - len(classes.sizes), 1)
             noise = 1.0 if self.is_risk_ else max(float(within @ within) / freedom, 1e-4)
             fitted = target - self._fit_groups(X, errors, classes.precisions(errors, noise))
-        self._fit_courses(X, inputs, classes, within, weights / noise)
+        self._fit_courses(X, inputs, classes, within, weights / noise * ~is_newcomer(X))
 
     def _predict(self, X: pd.DataFrame) -> Floats:
         inputs = self._standardised(X)
@@ -145,7 +147,9 @@ class Mixed(Candidate):
         if not fits:
             return
         grams, scores, means = (np.stack(part) for part in zip(*fits.values(), strict=True))
-        variances = _slope_variances(grams, scores, [block.shape[1] for block in blocks])
+        widths = [block.shape[1] for block in blocks]
+        least = np.repeat(LEAST_VARIATION, widths) * (LOG_ODDS_PER_MERIT if self.is_risk_ else 1)
+        variances = np.maximum(_slope_variances(grams, scores, widths), least**2)
         for matrix, gram, score, mean in zip(fits, grams, scores, means, strict=True):
             used = np.flatnonzero((variances > 0) & (gram.diagonal() > 1e-6))
             slopes = np.linalg.solve(gram[np.ix_(used, used)] + np.diag(1 / variances[used]), score[used])

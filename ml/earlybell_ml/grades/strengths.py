@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from earlybell_ml.arrays import Floats, Integers
 
 # How many students' worth of evidence it takes to move a course halfway from the typical course.
-LEVEL_PRIOR, LOADING_PRIOR, NOISE_PRIOR = 3.0, 40.0, 10.0
+LEVEL_PRIOR, LOADING_PRIOR, NOISE_PRIOR = 3.0, 80.0, 10.0
 
 
 def _outer(rows: Floats) -> Floats:
