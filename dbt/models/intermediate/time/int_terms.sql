@@ -1,6 +1,8 @@
 with results as (
-    select term, graded_on as known_on from {{ ref('int_registrations') }}
-    where outcome is not null and outcome != 'transfer'
+    select term, min(valid_from) as known_on from {{ ref('int_grade_history') }}
+    where outcome != 'transfer'
+    group by term, student_id, career, course_id
+    having bool_or(valid_to is null)
 ),
 
 term_records as (

@@ -1,0 +1,154 @@
+"""Whole runs on a small simulated university."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from earlybell import dbt_project
+from earlybell.simulator import simulate
+
+ROOT = Path(__file__).parents[1]
+FEATURES = "select * exclude (is_latest) from term_risk_features where term <> '2026SP' order by all"
+# Runs the command line, and ends it at the first attempt to reach any address.
+WITHOUT_NETWORK = """
+import os, sys
+REACHING = {"socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"}
+sys.addaudithook(lambda event, details: event in REACHING and (print(event, details, flush=True), os._exit(9)))
+from earlybell.cli import main
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def university():
+    return simulate(students=700, seed=3, activity_terms=0)
+
+
+@pytest.fixture(scope="module")
+def autumn(new_campus, university):
+    campus = new_campus()
+    university.write(campus.folder, through_term="2025FA")
+    campus.as_of = university.through("2025FA").as_of
+    return campus.run(campus.as_of)
+
+
+@pytest.fixture(scope="module")
+def spring(new_campus, university, autumn):
+    campus = new_campus()
+    shutil.copytree(autumn.folder, campus.folder, dirs_exist_ok=True)
+    university.write(campus.folder, through_term="2026SP")
+    return campus.run(university.through("2026SP").as_of)
+
+
+def test_everyone_still_enrolled_is_scored_and_the_riskiest_are_warned(autumn):
+    expected = autumn.work("""
+        select student_id from student_terms where term = '2025FA'
+        except select student_id from int_completions order by all
+    """)
+    for target in ("poor_term", "leaves"):
+        scored = (
+            f"select student_id from term_risk where target = '{target}' and population = 'continuing' order by all"
+        )
+        assert autumn.rows(scored) == expected
+    [(warned, lowest, average)] = autumn.rows("""
+        select count(*), min(probability), (select avg(probability) from term_risk where target = 'poor_term')
+        from warnings where kind = 'poor_term'
+    """)
+    assert 0.07 < warned / len(expected) < 0.11
+    assert lowest > average
+    [(auc,)] = autumn.rows("select min(auc) from backtests where target = 'poor_term' and candidate = 'blend'")
+    assert auc > 0.6
+
+
+def test_reasons_quote_the_students_own_numbers(autumn):
+    quoted = autumn.rows(r"""
+        select regexp_extract(reasons, 'cumulative GPA of ([\d.]+\d)', 1)::double, cumulative_gpa
+        from term_risk join student_terms using (student_id, term) where reasons like '%cumulative GPA%'
+    """)
+    assert len(quoted) > 50
+    assert all(abs(said - gpa) < 0.0051 for said, gpa in quoted)
+
+
+def test_every_dbt_test_passes_and_every_model_has_a_description_and_a_test(autumn, campus):
+    shutil.copytree(autumn.project.cache, campus.project.cache)
+    dbt_project.invoke(campus.project, "test")
+    nodes = dbt_project.manifest(campus.project).nodes.values()
+    tested = {parent for node in nodes if node.resource_type == "test" for parent in node.depends_on.nodes}
+    models = [node for node in nodes if node.resource_type == "model"]
+    assert [node.name for node in models if not node.description or node.unique_id not in tested] == []
+
+
+def test_running_again_changes_nothing_even_without_the_working_database(autumn, campus):
+    shutil.copytree(autumn.folder, campus.folder, dirs_exist_ok=True)
+    campus.project.working_database.unlink()
+    assert campus.run().tables() == autumn.tables()
+    assert campus.run().tables() == autumn.tables()
+    assert campus.rows("select run_id, status from runs") == [(number, "published") for number in (1, 2, 3)]
+
+
+def test_later_terms_and_audit_columns_change_no_feature_or_prediction_and_no_connection_is_tried(
+    autumn, university, campus
+):
+    university.write(campus.folder, through_term="2026SP")
+    students = university.through("2026SP").exports["students"]
+    audit = ["sex", "first_generation", "age_at_entry"]
+    shuffled = students.assign(**students[audit].sample(frac=1, random_state=0).set_axis(students.index))
+    shuffled.to_csv(next((campus.project.inbox / "students").iterdir()), index=False)
+    command = [sys.executable, "-c", WITHOUT_NETWORK, "run", campus.folder, "--as-of", str(autumn.as_of)]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=False)
+    assert (result.returncode, result.stderr) == (0, ""), result.stdout
+    for found, expected in zip(campus.work(FEATURES), autumn.work(FEATURES), strict=True):
+        assert found == pytest.approx(expected)
+    for table in ("term_risk", "warnings", "student_terms", "backtests", "segments"):
+        assert campus.rows(f"from {table} order by all") == autumn.rows(f"from {table} order by all")
+
+
+def test_a_new_term_leaves_earlier_predictions_and_scores_them(autumn, spring):
+    earlier = "from term_risk where term = '2025FA' order by all"
+    assert spring.rows(earlier) == autumn.rows(earlier)
+    [(outcomes, auc, found)] = spring.rows(
+        "select outcomes, auc, found from term_risk_results where target = 'poor_term'"
+    )
+    truth = spring.rows("""
+        select next.term_gpa < 2, probability from term_risk
+        join student_terms as next on term_risk.student_id = next.student_id and next.term = '2026SP'
+        where term_risk.term = '2025FA' and target = 'poor_term' and next.term_gpa is not null
+    """)
+    assert (outcomes, auc) == (len(truth), pytest.approx(roc_auc_score(*zip(*truth, strict=True)), abs=1e-5))
+    assert found > 0
+
+
+def test_a_new_term_builds_on_the_stored_network_and_nothing_is_pickled(spring):
+    current = "from models where is_current and target = 'poor_term' and population = 'continuing'"
+    [(notes, cut_off)] = spring.rows(f"select notes, trained_through {current}")
+    assert notes.startswith("the stored wils was")
+    assert cut_off == "2025FA"
+    assert {path.suffix for path in spring.project.record.rglob("*.*")} == {".json", ".parquet", ".skops"}
+
+
+def test_the_dag_publishes_the_same_tables(autumn, campus, tmp_path):
+    shutil.copytree(
+        autumn.folder, campus.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("state", "*.duckdb")
+    )
+    airflow = {
+        "AIRFLOW_HOME": str(tmp_path / "airflow"),
+        "AIRFLOW__CORE__DAGS_FOLDER": str(ROOT / "dags"),
+        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
+    }
+    options = json.dumps({"project": str(campus.folder), "as_of": str(autumn.as_of)})
+    for command in (["db", "migrate"], ["dags", "test", "earlybell_term", "--conf", options]):
+        result = subprocess.run(
+            [sys.executable, "-m", "airflow", *command],
+            env=os.environ | airflow,
+            capture_output=True,
+            text=True,
+            cwd=ROOT,
+        )
+        assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
+    assert campus.tables() == autumn.tables()
