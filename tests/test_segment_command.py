@@ -60,6 +60,7 @@ def test_the_report_loads_nothing_and_keeps_text_as_text(learnt):
 
 def test_saved_segments_apply_to_a_file_saved_another_way(table, learnt, tmp_path):
     other = table[["=mode", "hours", "student_id"]].rename(columns={"hours": "HOURS"})
+    other["=mode"] = other["=mode"].mask(other.index % 2 == 0, other["=mode"].str.upper())
     other.to_csv(tmp_path / "next.csv", index=False, sep=";", decimal=",", encoding="utf-16")
     segment(tmp_path / "next.csv", "--apply", learnt, "--out", tmp_path)
     pd.testing.assert_frame_equal(memberships(tmp_path), memberships(learnt))

@@ -37,7 +37,7 @@ class Found:
         if self.is_applied and known.sum() >= 100:
             return explained(self.memberships[known].argmax(axis=1), self.outcome[known]), "in this file"
         where = "in the file they were learnt from" if self.is_applied else "on held-out rows"
-        return max(self.segmenter.quality_.explained, 0), where
+        return self.segmenter.quality_.explained, where
 
     def shown(self, profile: Profile) -> list[Trait]:
         """The weightiest numbers, on which all segments can be compared, and then this one's own traits."""

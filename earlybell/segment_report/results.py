@@ -60,7 +60,8 @@ def place(source: Source, saved: Path, outcome: str | None) -> Found:
         name = source.find(column.name, "the saved segments need")
         is_number = column.encoding == "number"
         inputs[column.name] = source.numbers(name, STRAY_WORDS) if is_number else source.text(name)
-        if column.levels and (new := (~inputs[column.name].fillna("").isin(column.levels)).sum()):
+        levels = [level.casefold() for level in column.levels]
+        if levels and (new := (~source.text(name).fillna("").str.casefold().isin(levels)).sum()):
             source.notes.append(f"{name} has values that the saved segments never saw, in {new:,} of the rows.")
     present = source.find(outcome, "--outcome names") if outcome else source.match(learnt_on)
     values = numbers_of(source.numbers(present)) if present else np.full(len(source.lines), np.nan)

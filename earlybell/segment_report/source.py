@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from earlybell.reading import read_table
@@ -102,14 +103,19 @@ class Source:
     def _parse(self, name: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """Each row's number, and whether it holds a word instead."""
         column = self.columns[name]
-        texts = column.texts
+        # A column of measurements has a value per row, so those that can be read in only one way are read in bulk.
+        mark, places = (self.decimal, r"\d+") if self.decimal else (".", r"(\d{1,2}|\d{4,})")
+        is_plain = pc.match_substring_regex(column.values, rf"^-?\d{{1,30}}([{mark}]{places})?$")
+        parsed, rest = np.full(len(column.values), np.nan), ~np.asarray(is_plain, dtype=bool)
+        parsed[~rest] = pc.replace_substring(column.values.filter(is_plain), mark, ".").cast("double")
+        texts = column.values.filter(rest).to_pylist()
         try:
-            parsed = np.array(parse_numbers(texts, self.decimal), dtype=float)
+            parsed[rest] = np.array(parse_numbers(texts, self.decimal), dtype=float)
         except Unreadable as error:
             cause = str(error).partition(" Set ")[0]
             raise Refusal(f"{self.name}: {name} {cause} Give --decimal , or --decimal . to settle it.") from None
         words = np.isnan(parsed)
-        words[words] = [texts[at].upper() not in PLACEHOLDERS for at in np.flatnonzero(words)]
+        words[words] = [text.upper() not in PLACEHOLDERS for text in column.values.filter(words).to_pylist()]
         return parsed[column.codes], words[column.codes]
 
     def _with_gaps(self, name: str, values: NDArray[np.float64], words: NDArray[np.bool_]) -> "pd.Series[float]":

@@ -20,7 +20,7 @@ def test_it_is_a_scikit_learn_estimator():
 
 
 @pytest.mark.parametrize("distance", METRICS)
-@pytest.mark.parametrize(("fuzziness", "rows"), [(2, 1025), (1.5, 512), (2.7, 37)])
+@pytest.mark.parametrize(("fuzziness", "rows"), [(2, 1025), (1.5, 512), (1.25, 90), (2.7, 37)])
 def test_it_follows_the_textbook_iteration(distance, fuzziness, rows):
     X = make_blobs(rows, 5, centers=3, cluster_std=3, random_state=rows)[0] + 1e6
     centres = X[:3] + 0.1

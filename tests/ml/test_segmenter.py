@@ -91,6 +91,7 @@ def test_noise_is_said_to_predict_nothing_and_collapse_is_detected():
     X = pd.DataFrame(random.normal(size=(300, 30))).add_prefix("x")
     noise = Segmenter(3, regression="ridge").fit(X, random.normal(size=300))
     assert noise.cautions[0].startswith("No column predicts the outcome")
+    assert noise.quality_.explained < 0.02
     flat = {"n_segments": 4, "focus": 0, "regression": "ridge"}
     y = X.iloc[:, :15].sum(axis=1)
     assert "collapsed" in Segmenter(**flat, fuzziness=2).fit(X, y).cautions[0]

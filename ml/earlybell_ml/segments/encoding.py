@@ -15,6 +15,8 @@ MOST_ONE_HOT = 24
 BUCKETS = 32
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid|emplid|pidm|ssn)($|[\W_])|^studentid$)|[a-z]I[Dd]$")
 SERIAL_DIGITS = 5
+# Anything larger is a code for a gap, and its square would overflow.
+LARGEST = 1e100
 
 
 @dataclass
@@ -44,9 +46,9 @@ class Column:
             return np.column_stack([scaled, gaps][: self.width])
         codes, seen = pd.factorize(levels_of(values))
         if self.encoding == "hashed":
-            places = np.array([zlib.crc32(level.encode()) % BUCKETS for level in seen], dtype=int)[codes]
+            places = np.array([zlib.crc32(level.casefold().encode()) % BUCKETS for level in seen], dtype=int)[codes]
         else:
-            places = pd.Index(self.levels).get_indexer(seen)[codes]
+            places = pd.Index([level.casefold() for level in self.levels]).get_indexer(seen.str.casefold())[codes]
         if self.encoding == "label":
             return np.where(places < 0, 0.5, places)[:, None]
         # Two different levels are then as far apart as the two ends of a number's range.
@@ -77,12 +79,14 @@ def is_number(values: "pd.Series[Any]") -> bool:
 
 def numbers_of(values: "pd.Series[Any]") -> Doubles:
     numbers = values.to_numpy(dtype=float, na_value=np.nan)
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    return np.where(np.abs(numbers) < LARGEST, numbers, np.nan)
 
 
 def levels_of(values: "pd.Series[Any]") -> "pd.Series[str]":
-    """A blank is a level of its own."""
-    return values.astype("str").fillna("")
+    """A blank is a level of its own. Spellings that differ only in letter case become the first one seen."""
+    codes, seen = pd.factorize(values.astype("str").fillna(""))
+    first = pd.Series(seen).groupby(seen.str.casefold().to_numpy()).transform("first")
+    return pd.Series(first.array.take(codes), index=values.index, dtype="str")
 
 
 def looks_like_id(name: str, values: "pd.Series[Any]") -> bool:
@@ -106,7 +110,7 @@ def _why_unusable(name: str, values: "pd.Series[Any]") -> str | None:
         values = pd.Series(numbers_of(values))
     if values.isna().all():
         return "it is empty"
-    if values.nunique(dropna=False) == 1:
+    if (values if is_number(values) else levels_of(values)).nunique(dropna=False) == 1:
         return "it has one value"
     return "it looks like an id" if looks_like_id(name, values) else None
 

@@ -13,8 +13,8 @@ from earlybell_ml.segments.cmeans import FuzzyCMeans
 from earlybell_ml.segments.relevance import explained
 from earlybell_ml.segments.sweep import Doubles
 
-FUZZINESS = (2.0, 1.5, 1.2)
-RESAMPLES, RESAMPLED_ROWS = 5, 4000
+FUZZINESS = (2.0, 1.5, 1.25, 1.1)
+RESAMPLES = 5
 MOST_STEPS = 300
 STABLE = 0.7
 CLEAR_SEPARATION = 0.7
@@ -76,7 +76,7 @@ def stability(found: Partition, seed: int) -> float:
     random, points, agreement = np.random.default_rng(seed), found.points, []
     for attempt in range(RESAMPLES):
         again = clone(found.model).set_params(init=None, max_iter=MOST_STEPS, random_state=seed + 1 + attempt)
-        again.fit(points[random.integers(len(points), size=min(len(points), RESAMPLED_ROWS))])
+        again.fit(points[random.integers(len(points), size=len(points))])
         agreement.append(adjusted_rand_score(found.model.labels_, again.predict(points)))
     return float(np.mean(agreement))
 

@@ -134,8 +134,14 @@ def _name(profiles: list[Profile], sample: Sample, heaviest: str, wording: Wordi
         names = [", ".join(own[:length]) or "no clear trait" for own, length in zip(words, lengths, strict=True)]
         uses = Counter(names)
         lengths = [length + (uses[name] > 1) for name, length in zip(names, lengths, strict=True)]
+    # Segments that differ only by degree are told apart by that degree, or failing that by their numbers.
+    means = [next((t.value for t in own.traits if (t.column, t.level) == (heaviest, None)), None) for own in profiles]
+    names = [
+        name if uses[name] == 1 or mean is None else f"{name} ({heaviest} about {float(f'{mean:.3g}'):,g})"
+        for name, mean in zip(names, means, strict=True)
+    ]
     for profile, name in zip(profiles, names, strict=True):
-        profile.name = name[0].upper() + name[1:] + (f" ({profile.segment})" if uses[name] > 1 else "")
+        profile.name = name[0].upper() + name[1:] + (f" ({profile.segment})" if names.count(name) > 1 else "")
 
 
 def _name_traits(profile: Profile, sample: Sample, heaviest: str) -> list[Trait]:

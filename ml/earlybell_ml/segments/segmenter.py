@@ -21,6 +21,8 @@ from earlybell_ml.segments.sweep import Doubles
 FEWEST_ROWS = 30
 ROWS_PER_SEGMENT = 10
 MOST_ROWS = 12_000
+# A few centres need fewer rows than the regressions do, and are fitted hundreds of times.
+CLUSTERED_ROWS = 4_000
 MOST_SEGMENTS = 8
 FOCUSES = (0.0, 0.3, 0.5, 0.7, 0.85, 0.95)
 # Below this R² the importances are noise.
@@ -91,14 +93,15 @@ class Segmenter(BaseEstimator):
         members = np.arange(len(rows)) if groups is None else pd.factorize(np.asarray(groups)[rows], False, False)[0]
         comparison = self._weigh(table, known, members if members.max() >= 2 * FOLDS else np.arange(len(rows)))
         encoded = self.encoder_.transform(table)
-        earlier = None if like is None else self._carried(np.asarray(like, dtype=int)[rows])
         self.expectation_, held_out = expect(encoded, known, self._encoded_weights, comparison, self.random_state)
         expected = self.expectation_.predict(encoded)
-        found = self._divide(self._spaces(encoded, expected, held_out), known, earlier)
+        few = np.sort(np.random.default_rng(self.random_state).permutation(len(rows))[:CLUSTERED_ROWS])
+        earlier = None if like is None else self._carried(np.asarray(like, dtype=int)[rows[few]])
+        found = self._divide(self._spaces(encoded[few], expected[few], held_out[few]), known[few], earlier)
         self.quality_, self.cmeans_ = found.quality, found.model
-        self.scales_ = self._scales(encoded, expected, found.quality.focus)
+        self.scales_ = self._scales(encoded[few], expected[few], found.quality.focus)
         memberships = found.model.predict_proba(found.points)
-        by_outcome = np.argsort(known @ memberships / (memberships.sum(axis=0) + 1e-12))
+        by_outcome = np.argsort(known[few] @ memberships / (memberships.sum(axis=0) + 1e-12))
         self.cmeans_.cluster_centers_ = found.model.cluster_centers_[
             by_outcome if earlier is None else order_like(earlier, memberships)
         ]
@@ -213,7 +216,11 @@ class Segmenter(BaseEstimator):
             ]
             partitions.append(least_focused(tried, self.random_state))
         self.tried_ = [found.quality for found in partitions]
-        return choose(partitions)
+        chosen = choose(partitions)
+        # The weights have seen every outcome, which flatters a short, wide table. The regressions' folds have not.
+        for quality in self.tried_:
+            quality.explained = max(min(quality.explained, self.scores_[0].r2), 0)
+        return chosen
 
     def _cmeans(self, count: int, points: Doubles, earlier: Doubles | None) -> FuzzyCMeans:
         start = None if earlier is None else earlier.T @ points / earlier.sum(axis=0)[:, None]

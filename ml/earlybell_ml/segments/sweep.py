@@ -111,15 +111,17 @@ def _share_out(squared: Singles, fuzziness: float, shares: Singles, scratch: Sin
 @inlined
 def _power(values: Singles, exponent: float, out: Singles) -> None:
     """The usual exponents are spelt out, since a general power is not vectorised and costs ten times as much."""
-    if exponent == 2:
-        for row in range(BLOCK):
-            out[row] = values[row] * values[row]
-    elif exponent == 1.5:
-        for row in range(BLOCK):
-            out[row] = values[row] * np.sqrt(values[row])
-    elif exponent == 1:
+    if exponent == 1:
         for row in range(BLOCK):
             out[row] = values[row]
+    elif exponent == 2 or exponent == 4:
+        for row in range(BLOCK):
+            square = values[row] * values[row]
+            out[row] = square if exponent == 2 else square * square
+    elif exponent == 1.5 or exponent == 1.25:
+        for row in range(BLOCK):
+            root = np.sqrt(values[row])
+            out[row] = values[row] * (root if exponent == 1.5 else np.sqrt(root))
     else:
         for row in range(BLOCK):
             out[row] = values[row] ** np.float32(exponent)
