@@ -12,7 +12,8 @@ import pandas as pd
 
 from earlybell.project import BUNDLED
 
-logging.getLogger("great_expectations").setLevel(logging.WARNING)
+# Some of its modules set their own level, and would chatter on the terminal through the handler that dbt installs.
+logging.getLogger("great_expectations").propagate = False
 
 
 @dataclass(frozen=True)

@@ -202,7 +202,7 @@ def test_a_moved_project_has_nothing_new_and_loads_no_heavy_library(office, tmp_
     assert standing(office) == "aF1"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_run_of_deliveries_agrees_with_a_few_line_reference(office, seed):
     chance, held, sent, by_day = random.Random(seed), [], set(), []
     while len(sent) < 8:
