@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-import great_expectations as gx
 import pandas as pd
 
 from earlybell.project import BUNDLED
 
-# Some of its modules set their own level, and would chatter on the terminal through the handler that dbt installs.
+# It logs hundreds of lines, starting as it is imported, which the handlers of dbt and Airflow would print.
 logging.getLogger("great_expectations").propagate = False
+
+import great_expectations as gx  # noqa: E402
 
 
 @dataclass(frozen=True)
