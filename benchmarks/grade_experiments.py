@@ -24,6 +24,7 @@ from earlybell_ml.arrays import Floats
 from earlybell_ml.grades.imputers import IMPUTERS
 
 COURSES, MOST_ROWS, TRAINING_SHARE = 10, 1200, 0.7
+FEWEST_ROWS = 50
 REMOVED = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
 NEIGHBOURS, REMOVED_FOR_K = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 400), 0.2
 REGRESSORS = {
@@ -59,10 +60,10 @@ def forecast_errors(X: Floats, y: Floats, seed: int) -> Iterator[dict[str, Any]]
             filled = imputer.transform(gappy)
             train = np.arange(cut) if name in IMPUTERS else np.flatnonzero(~np.isnan(gappy[:cut]).any(axis=1))
             for regressor, model in REGRESSORS.items():
-                # With under 20 rows left to learn from, the course's mean is all there is.
+                # With too few rows left to learn from, the course's mean is all there is.
                 guess = (
                     clone(model).fit(filled[train], y[train]).predict(filled[cut:])
-                    if len(train) >= 20
+                    if len(train) >= FEWEST_ROWS
                     else y[:cut].mean()
                 )
                 rmse = np.sqrt(np.mean((guess - y[cut:]) ** 2))
@@ -80,12 +81,14 @@ def imputation_errors(X: Floats, seed: int) -> Iterator[dict[str, Any]]:
 
 
 def plot_forecasts(errors: pd.DataFrame, path: Path) -> None:
-    figure, axes = plt.subplots(1, len(REGRESSORS), figsize=(10, 3.4), sharey=True, layout="constrained")
+    figure, axes = plt.subplots(1, len(REGRESSORS), figsize=(10, 3.4), layout="constrained")
     for axis, regressor in zip(axes, REGRESSORS, strict=True):
         means = errors[errors.regressor == regressor].pivot_table("rmse", "removed", "imputer")
         for name, colour in COLOURS.items():
             axis.plot(100 * means.index, means[name], color=colour, label=name, ls="-" if name in IMPUTERS else "--")
-        axis.set(title=regressor, xlabel="grades removed, %")
+        # Dropping rows runs off the chart, so that the imputers can be told apart.
+        best = means.min(axis=None)
+        axis.set(title=regressor, xlabel="grades removed, %", ylim=(0.995 * best, 1.07 * best))
     axes[0].set_ylabel("RMSE of the forecast")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=len(COLOURS), frameon=False)
     figure.savefig(path)

@@ -144,6 +144,16 @@ def test_where_hardly_anyone_fails_the_risk_comes_from_the_grade():
     assert forecasts.fail_probability.corr(forecasts.merit, method="spearman") < -0.8
 
 
+@pytest.mark.parametrize("cohorts", [1, 3])
+def test_where_every_grade_is_the_same_nothing_is_predictable(cohorts):
+    history, coming = simulated(cohorts=cohorts, students=80, level=9)
+    model = Forecaster()
+    model.learn(history)
+    forecasts = forecast(model, history, coming)
+    assert forecasts[["merit", "lower", "upper"]].to_numpy() == pytest.approx(1, abs=0.01)
+    assert forecasts.relative_rmse.isna().all()
+
+
 def test_too_few_grades_are_refused_with_the_count():
     with pytest.raises(TooFewOutcomesError, match="200 are needed"):
         Forecaster().learn(simulated(cohorts=1, students=20)[0])

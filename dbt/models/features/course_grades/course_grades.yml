@@ -91,3 +91,48 @@ models:
     description: Each programme's students by predecessors, for the open terms, or else the latest one.
     data_tests:
       - has_key: {arguments: {key: [transcript, course_id]}}
+
+unit_tests:
+  - name: a_make_up_does_not_undo_a_failure_but_a_correction_does
+    model: int_takings
+    given:
+      - input: ref('int_grade_history')
+        rows:
+          - {student_id: A, career: u, term_index: 1, course_id: X, sitting: regular, outcome: failed, score: 40, valid_from: 2024-01-10}
+          - {student_id: A, career: u, term_index: 1, course_id: X, sitting: makeup, outcome: passed, score: 60, valid_from: 2024-02-10}
+          - {student_id: A, career: u, term_index: 1, course_id: Y, sitting: regular, outcome: failed, score: 8, valid_from: 2024-01-10}
+          - {student_id: A, career: u, term_index: 1, course_id: Y, sitting: regular, outcome: passed, score: 80, valid_from: 2024-01-12}
+      - input: ref('int_registrations')
+        rows:
+          - {student_id: A, career: u, term_index: 1, course_id: X, outcome: passed}
+          - {student_id: A, career: u, term_index: 1, course_id: Y, outcome: passed}
+          - {student_id: A, career: u, term_index: 1, course_id: Z, outcome: pending}
+      - input: ref('int_study_terms')
+        rows: [{student_id: A, career: u, term_index: 1}]
+      - input: ref('int_grade_range')
+        rows: [{uses_scores: true, worst: 0, span: 100}]
+      - {input: "ref('int_courses')", rows: []}
+    expect:
+      rows:
+        - {course_id: X, merit: 0.4, failed: true, awaits_grade: false}
+        - {course_id: Y, merit: 0.8, failed: false, awaits_grade: false}
+        - {course_id: Z, merit: null, failed: null, awaits_grade: true}
+
+  - name: predecessors_are_the_popular_courses_of_earlier_terms_latest_first
+    model: int_related_courses
+    given:
+      - input: ref('int_course_places')
+        rows:
+          - {term_index: 9, career: u, program: law, same_as: FIRST, study_term: 1, share: 0.9, is_popular: true}
+          - {term_index: 9, career: u, program: law, same_as: RARE, study_term: 2, share: 0.1, is_popular: false}
+          - {term_index: 9, career: u, program: law, same_as: SECOND, study_term: 2, share: 0.5, is_popular: true}
+          - {term_index: 9, career: u, program: law, same_as: NEW, study_term: 3, share: 0.1, is_popular: false}
+      - input: ref('stg_forecast_settings')
+        rows: [{max_predecessors: 30}]
+    expect:
+      rows:
+        - {study_term: 1, other_id: FIRST, is_predecessor: false, slot: 0}
+        - {study_term: 2, other_id: FIRST, is_predecessor: true, slot: 0}
+        - {study_term: 2, other_id: SECOND, is_predecessor: false, slot: 0}
+        - {study_term: 3, other_id: SECOND, is_predecessor: true, slot: 0}
+        - {study_term: 3, other_id: FIRST, is_predecessor: true, slot: 1}

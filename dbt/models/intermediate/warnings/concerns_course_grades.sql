@@ -25,6 +25,10 @@ select
     if(interim.interim_failed, 'orange', null) as level,
     forecasts.fail_probability as probability,
     forecasts.model_id,
+    case
+        when not (models.beats_base_rate or forecasts.uses_interim or interim.interim_failed is true)
+            then 'not enough information'
+    end as ruled_out_because,
     coalesce(nullif(concat_ws(
         '; ',
         case
@@ -55,6 +59,7 @@ select
     ), ''), 'students with a record and course load like this one have often failed') as reasons
 from registrations
 left join {{ ref('grade_forecasts') }} as forecasts using (student_id, career, term, course_id)
+left join {{ ref('models') }} as models on forecasts.model_id = models.model_id
 left join {{ ref('int_interim_grades') }} as interim using (transcript, course_id)
 left join {{ ref('int_weak_predecessors') }} as weak using (transcript, course_id)
 left join earlier_fails using (transcript, same_as)
