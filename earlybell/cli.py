@@ -1,6 +1,7 @@
 """The command line."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -21,6 +22,8 @@ def earlybell() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a course's title must not crash a run that logs in ASCII
     try:
         app(prog_name="earlybell")
     except Refusal as refusal:

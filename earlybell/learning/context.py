@@ -126,6 +126,8 @@ class TaskContext:
                 inputs=list(inputs),
                 trained_on=self.as_of,
             )
+            if trained.held_out is not None:
+                self._add("held_out", trained.held_out.assign(model_id=model_id), f"{self.task}-{model_id}")
             model = store(folder, self.run_id, card, trained.estimator)
         self._models.append(model.card.model_dump(exclude={"figures", "deliveries"}) | {"inputs": ", ".join(inputs)})
         self._backtests += [row | {"model_id": model_id} for row in model.card.figures]
@@ -134,12 +136,19 @@ class TaskContext:
     def trained(self, result: "Backtest", terms: Mapping[int, str], parts: Mapping[str, Any] | None = None) -> Trained:
         """Describe a backtest's model. `terms` names its periods, and `parts` are masks to give figures for."""
         figures = result.figures(self.settings.warnings.shares.at_or_above, parts)
+        rows, risks = result.held_out.index, result.held_out["blend"].round(6)
+        held_out = {
+            "student_id": result.examples.student[rows],
+            "happened": result.examples.y[rows],
+            "probability": risks,
+        }
         return Trained(
             estimator=result.model,
             chosen=", ".join(f"{name} {weight:.0%}" for name, weight in result.model.weights_.items()),
             trained_through=terms[int(result.examples.period.max())],
             outcomes=len(result.examples.y),
             figures=figures.assign(term=figures.pop("period").map(terms)),
+            held_out=pd.DataFrame(held_out) if result.examples.is_risk else None,
             held_out_by=result.held_out_by,
             beats_base_rate=result.beats_base_rate if result.examples.is_risk else None,
             notes="; ".join(result.notes) or None,
@@ -157,5 +166,5 @@ class TaskContext:
                 thresholds(self.settings.warnings, kind, risks, earlier) | {"kind": kind, "term": term}
             )
 
-    def _add(self, table: str, frame: pd.DataFrame) -> None:
-        Batches(self.project, self.as_of).add(table, self.connection.from_df(frame), self.run_id, self.task)
+    def _add(self, table: str, frame: pd.DataFrame, saver: str | None = None) -> None:
+        Batches(self.project, self.as_of).add(table, self.connection.from_df(frame), self.run_id, saver or self.task)

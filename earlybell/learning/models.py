@@ -14,13 +14,17 @@ from earlybell.project import atomically
 
 @dataclass(frozen=True)
 class Trained:
-    """What a task's training returns. `figures` has any of the columns of `backtests`."""
+    """What a task's training returns. `figures` has any of the columns of `backtests`.
+
+    `held_out` has the backtest's risks, as student_id, happened and probability, for the audit of fairness.
+    """
 
     estimator: Any
     chosen: str
     trained_through: str
     outcomes: int
     figures: pd.DataFrame = field(default_factory=pd.DataFrame)
+    held_out: pd.DataFrame | None = None
     held_out_by: str | None = None
     beats_base_rate: bool | None = None
     notes: str | None = None

@@ -2,12 +2,18 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from earlybell.settings.section import Section
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 PredictedKind = Literal["poor_term", "leaves", "course_grade", "does_not_pass", "goes_silent"]
+Level = Literal["yellow", "orange", "red"]
+NEXT_STEPS: dict[Level | Literal["standing"] | PredictedKind, str] = {
+    "red": "Meet the student this week",
+    "orange": "Invite the student to a meeting",
+    "yellow": "Send a message to check in",
+}
 
 
 class Shares(Section):
@@ -43,3 +49,10 @@ class Probabilities(Section):
 class Warnings(Section):
     shares: Shares = Shares()
     probabilities: dict[PredictedKind, Probabilities] = {}
+    # By a level, or by a kind of warning, which comes first.
+    next_steps: dict[Level | Literal["standing"] | PredictedKind, str] = NEXT_STEPS
+
+    @field_validator("next_steps")
+    @classmethod
+    def _keep_the_other_levels(cls, steps: dict[str, str]) -> dict[str, str]:
+        return {**{str(level): step for level, step in NEXT_STEPS.items()}, **steps}

@@ -195,7 +195,8 @@ unit_tests:
         format: sql
         rows: >
           select to_json(['leaves', id, 'u', null, null])::varchar as subject, id as warning_id, 'red' as level,
-          'new' as status, null as first_raised_on from (values ('held'), ('average')) as warned (id)
+          'new' as status, null as first_raised_on, 't' as term, false as is_closed
+          from (values ('held'), ('average')) as warned (id)
       - {input: ref('models'), rows: []}
     expect:
       rows:

@@ -12,6 +12,9 @@ select
     status,
     first_raised_on,
     resolved_because,
-    model_id
+    model_id,
+    follow_up,
+    followed_up_on
 from {{ ref('int_warnings') }}
+left join (select warning_id, follow_up, followed_up_on from {{ ref('int_last_warnings') }}) using (warning_id)
 order by student_id, kind, first_raised_on, warning_id

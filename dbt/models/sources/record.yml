@@ -42,6 +42,12 @@ sources:
           - {name: rmse, data_type: double}
           - {name: mae, data_type: double}
           - {name: coverage, data_type: double}
+      - name: held_out
+        columns:
+          - {name: model_id, data_type: varchar}
+          - {name: student_id, data_type: varchar}
+          - {name: happened, data_type: boolean}
+          - {name: probability, data_type: double}
       - name: thresholds
         columns:
           - {name: kind, data_type: varchar}

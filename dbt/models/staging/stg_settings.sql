@@ -15,6 +15,10 @@ select
     (settings ->> '$.term_risk.poor_gpa')::double as poor_gpa,
     (settings ->> '$.term_risk.poor_failed_share')::double as poor_failed_share,
     (settings -> '$.students.predictors')::varchar[] as predictors,
+    (settings -> '$.students.audit')::varchar[] as audit_columns,
+    (settings -> '$.students.display')::varchar[] as display_columns,
+    (settings -> '$.warnings.next_steps')::map (varchar, varchar) as next_steps,
+    list_sum(map_values((settings -> '$.warnings.shares')::map (varchar, double))) as warned_share,
     (settings -> '$.standing.levels')::map (varchar, varchar) as standing_levels,
     (settings -> '$.dimensions.categories')::map (varchar, varchar) as category_dimensions,
     (settings -> '$.dimensions.prefixes')::map (varchar, varchar) as prefix_dimensions

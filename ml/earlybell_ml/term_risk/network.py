@@ -16,6 +16,8 @@ from earlybell_ml.term_risk.encoding import GrowingEncoder
 
 # Besides the risk and the mark, each member predicts whether there is a mark, and whether it is under these quantiles.
 MARK_QUANTILES = (0.03, 0.15, 0.5, 0.85, 0.97)
+# A long history needs fewer passes: little more is learnt after this many rows.
+ENOUGH_ROWS = 450_000
 
 
 class NetworkCommittee(ClassifierMixin, BaseEstimator):
@@ -56,9 +58,8 @@ class NetworkCommittee(ClassifierMixin, BaseEstimator):
             return each.sum(dim=2) + 0.5 * truths[rows, 1] * (outputs[..., -1] - mark[rows]) ** 2
 
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
-        self.layers_ = descend(
-            start, losses, weight, epochs=self.epochs, rate=self.learning_rate, seed=self.random_state
-        )
+        epochs = int(np.clip(ENOUGH_ROWS // len(y), 3, self.epochs))
+        self.layers_ = descend(start, losses, weight, epochs=epochs, rate=self.learning_rate, seed=self.random_state)
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
@@ -69,9 +70,9 @@ class NetworkCommittee(ClassifierMixin, BaseEstimator):
 
 
 def _forward(layers: list[torch.Tensor], inputs: torch.Tensor) -> torch.Tensor:
-    values = inputs.expand(len(layers[0]), -1, -1)
-    for depth, (weight, bias) in enumerate(zip(layers[::2], layers[1::2], strict=True)):
-        values = torch.baddbmm(bias, silu(values) if depth else values, weight)
+    values = torch.einsum("ri,mio->mro", inputs, layers[0]) + layers[1]
+    for weight, bias in zip(layers[2::2], layers[3::2], strict=True):
+        values = torch.baddbmm(bias, silu(values), weight)
     return values
 
 

@@ -18,7 +18,9 @@ class BoostedRisk(ClassifierMixin, BaseEstimator):
     Where a poor `next_mark` is what the risk is, a near miss counts in part, which makes much more of those cases.
     """
 
-    def __init__(self, rounds: int = 400, learning_rate: float = 0.04, leaves: int = 24, random_state: int = 0) -> None:
+    def __init__(
+        self, rounds: int = 280, learning_rate: float = 0.055, leaves: int = 24, random_state: int = 0
+    ) -> None:
         self.rounds = rounds
         self.learning_rate = learning_rate
         self.leaves = leaves

@@ -1,5 +1,10 @@
 with listed as (
     {{ with_term_and_career(source('raw', 'registrations')) }}
+    -- One registration may have come once with its career and once without.
+    qualify row_number() over (
+        partition by export.student_id, export.term, export.course_id, coalesce(export.career, careers.career)
+        order by export.delivery desc
+    ) = 1
 ),
 
 -- Every row of a grade export, graded yet or not, shows that the student was registered.

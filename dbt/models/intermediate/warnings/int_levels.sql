@@ -12,7 +12,14 @@ with concerns as (
 
 open_warnings as (
     select * from {{ ref('int_last_warnings') }}
-    where status != 'resolved'
+    where status != 'resolved' and not is_closed
+),
+
+-- What an adviser has closed stays closed for the term, unless it gets worse.
+closed as (
+    select subject, term, max({{ severity('level') }}) as severity from {{ ref('int_last_warnings') }}
+    where is_closed
+    group by all
 ),
 
 compared as (
@@ -28,17 +35,18 @@ compared as (
             greatest(reached, least(near, coalesce({{ severity('open_warnings.level') }}, 0))),
             0
         ) as predicted_severity,
-        students.status = 'active' and concerns.ruled_out_because is null as may_warn
+        greatest(predicted_severity, {{ severity('concerns.level') }}) as severity_now,
+        students.status = 'active' and concerns.ruled_out_because is null
+        and severity_now > coalesce(closed.severity, 0) as may_warn
     from concerns
     left join {{ ref('thresholds') }} as thresholds using (kind, term)
     left join {{ ref('int_students') }} as students using (student_id, career)
+    left join closed using (subject, term)
     left join open_warnings using (subject)
 )
 
 select
-    * exclude (level, limits, reached, near, predicted_severity, may_warn),
-    if(
-        may_warn, {{ level('nullif(greatest(predicted_severity, ' ~ severity('compared.level') ~ '), 0)') }}, null
-    ) as level,
+    * exclude (level, limits, reached, near, predicted_severity, severity_now, may_warn),
+    if(may_warn, {{ level('severity_now') }}, null) as level,
     limits[nullif(predicted_severity, 0)] as threshold
 from compared

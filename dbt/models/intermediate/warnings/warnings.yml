@@ -15,7 +15,7 @@ models:
       - holds: {arguments: {rule: "kind is not null and student_id is not null and career is not null and term is not null"}}
 
   - name: int_last_warnings
-    description: Each warning as the last run to change it left it.
+    description: Each warning as the last run to change it left it, with the adviser's follow-up.
     data_tests:
       - has_key: {arguments: {key: [warning_id]}}
 
