@@ -38,6 +38,10 @@ class Project:
         return self.root / "warehouse.duckdb"
 
     @property
+    def report(self) -> Path:
+        return self.root / "report"
+
+    @property
     def state(self) -> Path:
         return self.root / "state"
 

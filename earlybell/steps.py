@@ -140,7 +140,7 @@ def _marts(job: Job) -> None:
 def _publish(job: Job) -> None:
     from earlybell.publish import publish
 
-    publish(job.project, job.run, job.as_of)
+    publish(job.project, job.settings, job.run, job.as_of)
 
 
 STEPS = (

@@ -5,13 +5,11 @@ from pathlib import Path
 
 import duckdb
 
-from earlybell.database import connect, literal
+from earlybell.warehouse import reading
 
 
 def summary(warehouse: Path, new_deliveries: Sequence[int]) -> list[str]:
-    with connect() as connection:
-        # A direct connection would be given the old file, if this process still has it open.
-        connection.execute(f"attach {literal(warehouse)} as published (read_only); use published")
+    with reading(warehouse) as connection:
         return [
             *_read(connection, new_deliveries),
             *_warned(connection),

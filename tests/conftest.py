@@ -4,11 +4,11 @@ from datetime import date
 import pytest
 
 from earlybell import dbt_project
-from earlybell.database import connect, literal
 from earlybell.features import expose_inputs
 from earlybell.project import Project
 from earlybell.running import run_project
 from earlybell.steps import STEPS, Job
+from earlybell.warehouse import reading
 
 CALENDAR = """
 term,start_date,end_date
@@ -57,8 +57,7 @@ class Campus:
 
     def rows(self, query, database=None):
         """Query the published warehouse, or another database such as `project.working_database`."""
-        with connect() as connection:
-            connection.execute(f"attach {literal(database or self.project.warehouse)} as db (read_only); use db")
+        with reading(database or self.project.warehouse) as connection:
             return connection.execute(query).fetchall()
 
     def tables(self, but=("runs",)):

@@ -49,7 +49,9 @@ def test_two_students_get_their_standing_and_each_model_says_why_it_was_skipped(
 def test_the_warehouse_is_tables_with_comments_in_a_private_file_for_duckdb_1(published):
     assert published.rows("from duckdb_views() where not internal") == []
     for catalogue in ("duckdb_tables()", "duckdb_columns()"):
-        assert published.rows(f"from {catalogue} where database_name = 'db' and coalesce(comment, '') = ''") == []
+        assert (
+            published.rows(f"from {catalogue} where database_name = 'published' and coalesce(comment, '') = ''") == []
+        )
     # Bytes 12 to 20 hold the storage version, and 64 is that of DuckDB 1.0.
     assert int.from_bytes(published.project.warehouse.read_bytes()[12:20], "little") == 64
     assert not any(path.stat().st_mode & 0o077 for path in (published.project.warehouse, published.project.state))

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from earlybell.erased import Erased
 from earlybell.intake.checking import check_values, grades_to_explain, in_brief
 from earlybell.intake.context import Context
 from earlybell.intake.explained import require_explained
@@ -73,7 +74,9 @@ def _read(arrival: Arrival, inbox: Inbox) -> Rows:
     rows = read_rows(arrival.path, arrival.delivery.file, inbox.settings)
     if not arrival.path.exists() or stamp(arrival.path) != arrival.stamp:
         raise Refusal(f"{rows.file} changed while it was being read. Run again once it has been written in full.")
-    return rows
+    ids = rows.columns.get("student_id")
+    erased = Erased.of(inbox.project).among(list(ids.texts)) if ids else []
+    return rows.without(ids.among(erased)) if ids and erased else rows
 
 
 def _is_storable(rows: Rows, stopping: list[str]) -> bool:

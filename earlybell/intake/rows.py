@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +46,17 @@ class Rows:
             if name in self.columns:
                 excused |= self.columns[name].among(excuses)
         return excused
+
+    def without(self, unwanted: Mask) -> "Rows":
+        """As if the file had never held these rows."""
+        moved_to = np.cumsum(~unwanted) - 1
+        return replace(
+            self,
+            columns={name: column.take(~unwanted) for name, column in self.columns.items()},
+            lines=self.lines[~unwanted],
+            reasons={int(moved_to[row]): reason for row, reason in self.reasons.items() if not unwanted[row]},
+            slipped=[int(moved_to[row]) for row in self.slipped if not unwanted[row]],
+        )
 
     def sound(self) -> Mask:
         """The rows that nothing has rejected."""

@@ -13,6 +13,7 @@ from earlybell.settings.dropout import Dropout
 from earlybell.settings.exports import ExportSettings
 from earlybell.settings.forecasts import Forecasts
 from earlybell.settings.grading import Grading
+from earlybell.settings.publishing import Publishing
 from earlybell.settings.segments import Segments
 from earlybell.settings.standing import Standing
 from earlybell.settings.term_risk import Dimensions, TermRisk
@@ -28,6 +29,7 @@ class Settings(ExportSettings):
     dropout: Dropout = Dropout()
     segments: Segments = Segments()
     warnings: Warnings = Warnings()
+    publishing: Publishing = Publishing()
 
 
 def load_settings(path: Path) -> Settings:

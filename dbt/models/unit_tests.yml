@@ -241,3 +241,25 @@ unit_tests:
         - {student_id: graduate, target: leaves, happened: false}
         - {student_id: poor, target: leaves, happened: false}
         - {student_id: poor, target: poor_term, happened: true}
+
+  - name: fairness_flags_a_real_gap_and_hides_a_small_group
+    model: fairness
+    given:
+      - input: ref('int_held_out')
+        format: sql
+        rows: >
+          select 'leaves' as target, range::varchar as student_id, true as happened, range < 90 or range >= 150 as is_warned,
+          1.0 as probability from range(205)
+      - input: ref('int_audit_groups')
+        format: sql
+        rows: >
+          select range::varchar as student_id, 'sex' as attribute, ['f', 'm', 'x'][range // 100 + 1] as group_name
+          from range(205)
+    expect:
+      rows:
+        - {group_name: f, measure: calibration, value: 0, others: 0, is_gap: false}
+        - {group_name: f, measure: false_negative_rate, value: 0.1, others: 0.5, is_gap: true}
+        - {group_name: f, measure: warning_rate, value: 0.9, others: 0.5, is_gap: true}
+        - {group_name: m, measure: calibration, value: 0, others: 0, is_gap: false}
+        - {group_name: m, measure: false_negative_rate, value: 0.5, others: 0.1, is_gap: true}
+        - {group_name: m, measure: warning_rate, value: 0.5, others: 0.9, is_gap: true}

@@ -1,0 +1,21 @@
+"""`earlybell explain`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def explain(
+    project: Annotated[Path, typer.Argument(help="The project's folder.")],
+    student: Annotated[str, typer.Argument(help="The student's id.")],
+    on: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Show what stood published on this day.")
+    ] = None,
+) -> None:
+    """Print all that is held on a student, and where each of their warnings came from."""
+    from earlybell.explanation import explanation
+    from earlybell.project import Project
+
+    print(*explanation(Project.at(project), student.strip(), on.date() if on else None), sep="\n")

@@ -1,0 +1,82 @@
+"""warehouse.duckdb, which is written beside itself and renamed into place."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from earlybell.database import connect, literal
+from earlybell.project import Project, atomically
+from earlybell.refusal import Refusal
+
+# For each table, the comment on each column, and its own under "".
+Descriptions = Mapping[str, Mapping[str, str]]
+
+
+@contextmanager
+def reading(warehouse: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    if not warehouse.is_file():
+        raise Refusal(f"{warehouse} does not exist. Publish it first, with `earlybell run`.")
+    with connect() as connection:
+        # A direct connection would be given the old file, if this process still has it open.
+        connection.execute(f"attach {literal(warehouse)} as published (read_only); use published")
+        yield connection
+
+
+@contextmanager
+def replacing(
+    project: Project, connection: duckdb.DuckDBPyConnection, descriptions: Descriptions, group: str | None
+) -> Iterator[None]:
+    """Attach an empty database as `draft`, and once the caller has filled it, make it the warehouse."""
+    with atomically(project.warehouse) as draft:
+        _log_of(draft).unlink(missing_ok=True)
+        # BI drivers embed DuckDB 1.x, which cannot open the current file format.
+        connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
+        draft.chmod(0o600)
+        # One transaction goes straight to the file, and leaves no students in a log that others could read.
+        connection.execute("begin")
+        yield
+        _comment(connection, descriptions)
+        connection.execute("commit; checkpoint draft; detach draft")
+        share(draft, group)
+        # A log left by someone who opened the old file for writing would be replayed into the new one.
+        _log_of(project.warehouse).unlink(missing_ok=True)
+
+
+def share(path: Path, group: str | None) -> None:
+    """Let the owner read a published file or folder, and the group if there is one, but nobody else."""
+    if group:
+        try:
+            shutil.chown(path, group=group)
+        except PermissionError:
+            raise Refusal(f"earlybell.toml: publishing.group is {group}. Run as a member of that group.") from None
+    path.chmod((0o750 if path.is_dir() else 0o640) & (0o770 if group else 0o700))
+
+
+def described(connection: duckdb.DuckDBPyConnection) -> dict[str, dict[str, str]]:
+    """The comments of a warehouse that is being read."""
+    descriptions: dict[str, dict[str, str]] = {}
+    for table, column, comment in connection.sql("""
+        select table_name, column_name, comment from (
+            select database_name, table_name, '' as column_name, comment, 0 as column_index from duckdb_tables()
+            union all select database_name, table_name, column_name, comment, column_index from duckdb_columns()
+        ) where database_name = 'published' order by table_name, column_index
+    """).fetchall():
+        descriptions.setdefault(table, {})[column] = comment or ""
+    return descriptions
+
+
+def _log_of(database: Path) -> Path:
+    return database.with_name(f"{database.name}.wal")
+
+
+def _comment(connection: duckdb.DuckDBPyConnection, descriptions: Descriptions) -> None:
+    def said(table: str, column: str) -> str:
+        return literal(" ".join(descriptions[table].get(column, "").split()))
+
+    columns = connection.execute("select table_name, column_name from duckdb_columns() where database_name = 'draft'")
+    comments = [f'comment on column draft.{t}."{column}" is {said(t, column)}' for t, column in columns.fetchall()]
+    comments += [f"comment on table draft.{table} is {said(table, '')}" for table in descriptions]
+    connection.execute(";".join(comments))
