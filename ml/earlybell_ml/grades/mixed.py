@@ -81,16 +81,16 @@ class Mixed(Candidate):
             freedom = max(len(y) - len(classes.sizes), 1)
             noise = 1.0 if self.is_risk_ else max(float(within @ within) / freedom, 1e-4)
             fitted = target - self._fit_groups(X, errors, classes.precisions(errors, noise))
-        self._fit_courses(X, inputs, classes, within, weights / noise * ~is_newcomer(X))
+        self._fit_courses(X, inputs, classes, within, weights / noise)
 
     def _predict(self, X: pd.DataFrame) -> Floats:
         inputs = self._standardised(X)
         fitted = self._start(X) + inputs @ self.slopes_ + self.intercept_
         for group, effects in self.effects_.items():
             fitted += effects[np.minimum(X[group], len(effects) - 1)]
-        matrices = np.minimum(X.matrix, len(self.own_slopes_) - 1)
-        fitted += np.einsum("ij,ij->i", np.hstack(self._blocks(X, inputs)), self.own_slopes_[matrices])
-        fitted += self.own_intercepts_[matrices]
+        own = is_newcomer(X).astype(int), np.minimum(X.matrix.to_numpy(), len(self.usual_) - 1)
+        fitted += np.einsum("ij,ij->i", np.hstack(self._blocks(X, inputs)), self.own_slopes_[own])
+        fitted += self.own_intercepts_[own]
         return np.asarray(expit(fitted) if self.is_risk_ else fitted)
 
     def _standardised(self, X: pd.DataFrame) -> Floats:
@@ -137,23 +137,25 @@ class Mixed(Candidate):
         self.usual_ = usual.reindex(range(count)).to_numpy(np.float32)
         blocks = self._blocks(X, inputs)
         design = np.hstack(blocks)
-        centred, fits = classes.centred(design), {}
-        for matrix, rows in rows_by_matrix(X):
-            if len(rows) >= FEWEST_ROWS:
-                own = centred[rows]
-                weighted = own.T * weights[rows].astype(np.float32)
-                fits[matrix] = weighted @ own, weighted @ errors[rows], design[rows].mean(axis=0)
-        self.own_slopes_, self.own_intercepts_ = np.zeros((count, design.shape[1]), np.float32), np.zeros(count)
-        if not fits:
-            return
-        grams, scores, means = (np.stack(part) for part in zip(*fits.values(), strict=True))
-        widths = [block.shape[1] for block in blocks]
+        centred, widths = classes.centred(design), [block.shape[1] for block in blocks]
         least = np.repeat(LEAST_VARIATION, widths) * (LOG_ODDS_PER_MERIT if self.is_risk_ else 1)
-        variances = np.maximum(_slope_variances(grams, scores, widths), least**2)
-        for matrix, gram, score, mean in zip(fits, grams, scores, means, strict=True):
-            used = np.flatnonzero((variances > 0) & (gram.diagonal() > 1e-6))
-            slopes = np.linalg.solve(gram[np.ix_(used, used)] + np.diag(1 / variances[used]), score[used])
-            self.own_slopes_[matrix, used], self.own_intercepts_[matrix] = slopes, -mean[used] @ slopes
+        # By whether the student is a newcomer, then by matrix.
+        self.own_slopes_ = np.zeros((2, count, design.shape[1]), np.float32)
+        self.own_intercepts_ = np.zeros((2, count))
+        for kind in (0, 1):
+            chosen, fits = np.flatnonzero(is_newcomer(X) == kind), {}
+            for matrix, places in rows_by_matrix(X[["matrix"]].iloc[chosen]):
+                if len(rows := chosen[places]) >= FEWEST_ROWS:
+                    weighted = centred[rows].T * weights[rows].astype(np.float32)
+                    fits[matrix] = weighted @ centred[rows], weighted @ errors[rows], design[rows].mean(axis=0)
+            if not fits:
+                continue
+            grams, scores, means = (np.stack(part) for part in zip(*fits.values(), strict=True))
+            variances = np.maximum(_slope_variances(grams, scores, widths), least**2)
+            for matrix, gram, score, mean in zip(fits, grams, scores, means, strict=True):
+                used = np.flatnonzero((variances > 0) & (gram.diagonal() > 1e-6))
+                slopes = np.linalg.solve(gram[np.ix_(used, used)] + np.diag(1 / variances[used]), score[used])
+                self.own_slopes_[kind, matrix, used], self.own_intercepts_[kind, matrix] = slopes, -mean[used] @ slopes
 
 
 def _varying(features: pd.DataFrame) -> tuple[list[str], Floats, Floats]:
