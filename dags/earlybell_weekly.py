@@ -1,0 +1,8 @@
+"""The weekly run as an airflow DAG, early each Monday.
+
+It takes the same steps as the term run. Only changed files are read, and models are trained only on new outcomes.
+"""
+
+from earlybell.dag import build_dag
+
+dag = build_dag("earlybell_weekly", "Load the week's activity, and warn of dropout.", schedule="0 5 * * 1")
