@@ -1,5 +1,6 @@
-"""Weekly dropout on small campuses whose every day is known, through the whole run."""
+"""Weekly dropout on small campuses whose every day is known."""
 
+import shutil
 from datetime import date, timedelta
 
 import pytest
@@ -68,13 +69,8 @@ def exports():
     }
 
 
-def working(campus, query):
-    return campus.rows(query, campus.project.working_database)
-
-
 def weekly(campus, columns, student, course):
-    return working(
-        campus,
+    return campus.work(
         f"select {columns} from weekly_features inner join int_tracked_registrations using (registration_key) "
         f"where student_id = '{student}' and course_id = '{course}' order by week",
     )
@@ -101,7 +97,7 @@ def test_a_history_of_many_weeks_but_few_students_trains_no_model(week_six):
 
 
 def test_a_late_export_stops_the_weeks_at_its_last_day(week_six):
-    assert working(week_six, "select distinct week from dropout_reasons") == [(6,)]
+    assert week_six.work("select distinct week from dropout_reasons") == [(6,)]
 
 
 def test_a_holiday_is_cut_out_of_time(week_six):
@@ -124,7 +120,7 @@ def test_overlapping_exports_count_once_and_other_courses_are_summarised(week_si
         where student_id = 's00' and course_id = 'HIST' and channel = 'event page' and day in (1, 16)
         order by day"""
     # Day 16 on the class's clock is the calendar's day 23, which both files hold.
-    assert working(week_six, query) == [(1, 3, 2, 3, 0), (16, 3, 1, 3, 0)]
+    assert week_six.work(query) == [(1, 3, 2, 3, 0), (16, 3, 1, 3, 0)]
 
 
 def test_work_and_its_score_count_from_the_days_on_which_they_were_known(week_six):
@@ -137,19 +133,26 @@ def test_work_and_its_score_count_from_the_days_on_which_they_were_known(week_si
     assert weekly(week_six, "missed, days_to_deadline", "s04", "HIST")[:2] == [(0, 4), (1, 29)]
 
 
-def test_a_new_week_rebuilds_only_its_own_term_and_a_correction_its_own(campus):
+def test_a_new_week_rebuilds_only_its_own_term_and_a_correction_its_own(week_six, campus):
     def marked_terms():
-        return working(campus, "select distinct term from weekly_features where courses = 99")
+        return campus.work("select distinct term from weekly_features where courses = 99")
 
-    campus.deliver(exports()).run(day(41))
+    shutil.copytree(week_six.folder, campus.folder, dirs_exist_ok=True)
     with connect(campus.project.working_database) as connection:
         connection.execute("update weekly_features set courses = 99")
-    campus.deliver({"activity/week-7.csv": activity(range(42, 46)) + f"s00,MATH,{day(45)},forum,1\n"}).run(day(45))
+    campus.deliver(
+        {
+            "activity/week-7.csv": activity(range(42, 46)) + f"s00,MATH,{day(45)},forum,1\n",
+            "submissions/overdue.csv": f"student_id,term,course_id,assessment_id,date\ns00,2024SP,BASE,a,{day(43)}\n",
+        }
+    ).transcript(str(day(55)), "+dropout_reasons")
     assert marked_terms() == [("2024SP",)]
-    # The run is in midweek, and sees that the student came back on its last day.
-    assert campus.rows("select student_id, status from warnings") == [("s00", "resolved")]
+    # The export ends in midweek, on the day that the student came back.
+    query = "select week, days_inactive from dropout_reasons where student_id = 's00' and course_id = 'MATH'"
+    assert campus.work(query) == [(6, None)]
 
-    campus.deliver({"activity/spring-2.csv": f"student_id,term,course_id,date\ns00,2024SP,BASE,{day(-222)}\n"}).run()
+    campus.deliver({"activity/spring-2.csv": f"student_id,term,course_id,date\ns00,2024SP,BASE,{day(-222)}\n"})
+    campus.transcript(str(day(55)), "+weekly_features,int_activity+")
     assert marked_terms() == []
     assert weekly(campus, "active_days_7", "s00", "BASE")[0] == (4,)
 
@@ -171,10 +174,10 @@ def test_both_definitions_of_silence_and_their_imbalance(campus):
                 [(s, "2024FA", "MATH", "exam", day(39)) for s in STUDENTS[2:]],
             ),
         }
-    ).run()
+    ).transcript(models="+dropout_imbalance")
     assert [silent for (silent,) in weekly(campus, "goes_silent", "s00", "MATH")] == [False, True, True, *[None] * 3]
     assert [silent for (silent,) in weekly(campus, "goes_silent", "s01", "MATH")] == [*[False] * 4, True, False]
-    assert campus.rows("select week, imbalance_ratio from dropout_imbalance where dropouts > 0") == [
+    assert campus.work("select week, imbalance_ratio from dropout_imbalance where dropouts > 0") == [
         (2, 11),
         (3, 11),
         (5, 10),

@@ -61,7 +61,8 @@ def _nothing_to_score(context: TaskContext) -> str | None:
 
 
 def _history(context: TaskContext) -> pd.DataFrame:
-    return with_days(context, "example", with_events(context, "example", read_features(context, "example")))
+    rows = read_features(context, "example")
+    return with_days(context, "example", with_events(context, "example", rows)) if len(rows) else rows
 
 
 def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str]) -> Model | None:
@@ -85,6 +86,7 @@ def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
 
 
 def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], _: Model | None) -> Trained:
+    from earlybell_ml.dropout.level import level_with_history
     from earlybell_ml.evaluation import Examples, TooFewOutcomesError, backtest
 
     rows = history().dropna(subset=target)
@@ -97,6 +99,7 @@ def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
         raise TooFewOutcomesError(shortfall)
     settings = context.settings.dropout
     result = backtest(candidates(settings, target, len(rows)), examples, pinned=settings.model)
+    level_with_history(result.model, examples.X, examples.y)
     parts = {name: rows["week"].between(*weeks).to_numpy() for name, weeks in PARTS.items()}
     terms = {int(number): rows["term"][period == number].mode()[0] for number in np.unique(period)}
     return context.trained(result, terms, parts)

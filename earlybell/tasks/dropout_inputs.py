@@ -1,5 +1,6 @@
 """Reads what the dropout models take: the `current` week of running courses, or `example`s to learn from."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import pandas as pd
@@ -12,6 +13,8 @@ NOT_INPUTS = [
     *("student_id", "career", "term", "course_id", "registration_key", "class_key", "purpose", "regular_index"),
     *("week_end", "was_active", "is_quiet", "does_not_pass", "goes_silent"),
 ]
+# Registrations whose days are read at once, which bounds the memory that reading takes.
+BATCH = 3000
 
 
 def read_features(context: TaskContext, purpose: Purpose) -> pd.DataFrame:
@@ -21,21 +24,28 @@ def read_features(context: TaskContext, purpose: Purpose) -> pd.DataFrame:
 
 def with_events(context: TaskContext, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
     """Add two columns per event type. One that nobody uses any longer has none, and so counts against nobody."""
-    key = ["registration_key", "week"]
-    wide = _long(context, "weekly_events", purpose).pivot(index=key, columns="channel")
-    wide = wide.set_axis([f"{channel}: {measure}" for measure, channel in wide.columns], axis=1).sort_index(axis=1)
-    wide = wide.reindex(pd.MultiIndex.from_frame(features[key].astype({"week": int}))).set_axis(features.index)
-    return features.join(wide.fillna(0).where(features["study_week"] > 0, axis=0))
+    key, parts = ["registration_key", "week"], []
+    for rows, long in _batches(context, "weekly_events", purpose, features):
+        wide = long.pivot(index=key, columns="channel")
+        wide = wide.set_axis([f"{channel}: {measure}" for measure, channel in wide.columns], axis=1)
+        parts.append(wide.reindex(pd.MultiIndex.from_frame(rows[key].astype({"week": int}))).set_axis(rows.index))
+    events = pd.concat(parts).sort_index(axis=1).astype("float32")
+    return features.join(events.fillna(0)[features["study_week"] > 0])
 
 
 def with_days(context: TaskContext, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
     from earlybell_ml.dropout import split_days
 
-    return features.assign(days=split_days(_long(context, "daily_series", purpose), features["registration_key"]))
+    batches = _batches(context, "daily_series", purpose, features)
+    return features.assign(days=pd.concat(split_days(long, rows["registration_key"]) for rows, long in batches))
 
 
-def _long(context: TaskContext, view: str, purpose: Purpose) -> pd.DataFrame:
-    """Through Arrow, so that millions of channel names do not each become a Python string."""
-    rows = context.connection.sql(f"select * exclude (purpose) from {view} where purpose = ?", params=[purpose])
-    frame: pd.DataFrame = rows.to_arrow_table().to_pandas(strings_to_categorical=True, self_destruct=True)
-    return frame
+def _batches(
+    context: TaskContext, view: str, purpose: Purpose, features: pd.DataFrame
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Runs of `features`, which are in the order of their keys, each with its rows of the view."""
+    query = f"select * exclude (purpose) from {view} where purpose = ? and registration_key between ? and ?"
+    for _, rows in features[["registration_key", "week"]].groupby(features["registration_key"].factorize()[0] // BATCH):
+        keys = rows["registration_key"]
+        found = context.connection.sql(query, params=[purpose, int(keys.min()), int(keys.max())])
+        yield rows, found.to_arrow_table().to_pandas(strings_to_categorical=True)

@@ -9,7 +9,9 @@ from earlybell_ml import storage
 from earlybell_ml.dropout import InactivityRule, LSTNet, Perceptron, Trees, lstnet, split_days
 from earlybell_ml.dropout.adaptive_cost import AdaptiveCost
 from earlybell_ml.dropout.layers import Layers
+from earlybell_ml.dropout.level import level_with_history
 from earlybell_ml.dropout.series import tensor
+from earlybell_ml.evaluation import Examples, backtest
 
 SMALL = {"filters": 8, "units": 8, "skip_units": 4, "epochs": 3, "batch_size": 32}
 ESTIMATORS = [InactivityRule(), Trees(rounds=40), Perceptron(), LSTNet(**SMALL)]
@@ -143,3 +145,12 @@ def test_no_tensor_grows_with_the_history(monkeypatch):
     assert sum(sizes) <= 5000
     model.predict(X)
     assert max(sizes) <= lstnet.PREDICTED_DAYS + 35 < sum(sizes) / 3
+
+
+def test_one_bad_held_out_term_does_not_set_the_level_of_the_next():
+    terms = [weekly(*course(seed, share=share, visits=(0.5, 0.6))) for seed, share in enumerate((0.2, 0.2, 0.5))]
+    X, y = pd.concat([X for X, _ in terms]), np.concatenate([y for _, y in terms])
+    model = backtest({"trees": Trees(rounds=20)}, Examples(X, y, np.arange(3).repeat(1200), np.arange(len(y)))).model
+    assert model.predict(X).mean() > y.mean() + 0.15
+    level_with_history(model, X, y)
+    assert model.predict(X).mean() == pytest.approx(y.mean())

@@ -27,12 +27,14 @@ class Inputs(BaseEstimator):
     def fit(self, X: pd.DataFrame) -> Self:
         sample = X.iloc[:: len(X) // 20_000 + 1].drop(columns="days", errors="ignore")
         numbers = sample.select_dtypes(["number", "bool"]).astype(np.float32)
-        self.medians_ = {str(name): float(median) for name, median in numbers.median().dropna().items()}
+        # What never varied has taught nothing, and must not start to matter when it does.
+        medians = numbers.median()[numbers.min() < numbers.max()]
+        self.medians_ = {str(name): float(median) for name, median in medians.items()}
         self.levels_ = [
             (name, str(level))
             for name in sample.columns.difference(numbers.columns)
             for level, count in sample[name].value_counts().head(MOST_LEVELS).items()
-            if count >= FEWEST_PER_LEVEL
+            if FEWEST_PER_LEVEL <= count < len(sample)
         ]
         return self
 
@@ -72,10 +74,10 @@ class InactivityRule(Risk):
     """The longer the silence, the higher the risk. It learns only what is usual, for a course without activity."""
 
     def _learn(self, X: pd.DataFrame, y: Mask) -> None:
-        self.inputs_ = Inputs().fit(X[["days_inactive"]].astype(float).fillna({"days_inactive": 0}))
+        self.usual_days_ = float(X["days_inactive"].fillna(0).median())
 
     def _risk(self, X: pd.DataFrame) -> Floats:
-        return np.asarray(expit(np.log1p(self.inputs_.transform(X)[:, 0]) - np.log(14)))
+        return np.asarray(expit(np.log1p(X["days_inactive"].to_numpy(float, na_value=self.usual_days_)) - np.log(14)))
 
 
 class Trees(Risk):

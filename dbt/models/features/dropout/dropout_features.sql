@@ -9,6 +9,7 @@ with weeks as (
         terms.regular_index,
         if(terms.is_finished, registrations.does_not_pass, null) as does_not_pass,
         weekly.*,
+        month(registrations.start_date) >= 7 as starts_in_autumn,
         (registrations.end_date - weekly.week_end)::integer as days_left,
         (registrations.start_date - registrations.registered_on)::integer as days_registered_before_start,
         (weekly.week_end - registrations.registered_on)::integer as days_registered

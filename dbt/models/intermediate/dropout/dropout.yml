@@ -87,3 +87,10 @@ models:
       training takes no more time or memory as the history grows.
     data_tests:
       - has_key: {arguments: {key: [purpose, registration_key, week]}}
+
+  - name: concerns_dropout
+    description: >
+      Both kinds of concern for each running registration. One is ruled out unless the student is behind classmates.
+      Without a model, the inactivity rule gives a level.
+    data_tests:
+      - has_key: {arguments: {key: [kind, student_id, career, term, course_id]}}

@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 {% set draw = 'md5_number_lower(registration_key || week::varchar) % 65536 / 65536 * week' %}
 
 with registrations as not materialized (

@@ -28,9 +28,11 @@ checksums as (
     from {{ ref('stg_assessments') }}
     union all
     select
-        term,
-        hash(student_id, course_id, assessment_id, handed_in_on, score, scored_on) as checksum
-    from {{ ref('stg_submissions') }}
+        terms.term,
+        hash(work.student_id, work.course_id, work.assessment_id, work.handed_in_on, work.score, work.scored_on)
+            as checksum
+    from terms
+    inner join {{ ref('stg_submissions') }} as work on terms.term = work.term and terms.last_day >= work.handed_in_on
 )
 
 select

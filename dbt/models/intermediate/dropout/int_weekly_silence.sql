@@ -46,7 +46,10 @@ last_weeks as (
     where
         fortnights.hands_in
         and registrations.end_date <= registrations.first_day + 7 * fortnights.week + 6
-        and coalesce(assessments.due_date >= registrations.first_day + 7 * fortnights.week, true)
+        and coalesce(
+            assessments.due_date >= registrations.first_day + 7 * fortnights.week,
+            assessments.first_handed_in_on <= registrations.watched_through
+        )
 )
 
 select
