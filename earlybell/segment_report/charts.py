@@ -10,9 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart, and then six more.
-PALETTE = ["#d55e00", "#e69f00", "#009e73", "#0072b2", "#cc79a7", "#56b4e9"]
-PALETTE += ["#6b4c9a", "#7f7f2a", "#8c564b", "#17a2b8", "#b2182b", "#59636e"]
+from earlybell.report.formats import PALETTE
+
 INK, MUTED, RULE = "#1c2430", "#59636e", "#dfe3e8"
 STYLE = {"svg.fonttype": "none", "svg.hashsalt": "earlybell"}
 

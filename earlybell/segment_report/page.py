@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from earlybell.report.formats import templates
 from earlybell.segment_report import charts
 from earlybell.segment_report.found import Found
 
@@ -13,15 +13,13 @@ REGRESSIONS = {"svr": "Support vectors", "tree": "Decision tree", "forest": "Ran
 
 
 def render(found: Found) -> str:
-    pages = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
-    pages.filters |= {"figure": _figure, "percent": _percent, "count": "{:,}".format}
     shown = np.random.default_rng(0).permutation(len(found.inputs))[:PLOTTED_ROWS]
     known, labels = ~np.isnan(found.outcome), found.memberships.argmax(axis=1)
     count = len(found.profiles)
-    return pages.get_template("report.html").render(
+    page = templates(Path(__file__).parent).get_template("report.html")
+    return page.render(
         found=found,
         model=found.segmenter,
-        palette=charts.PALETTE,
         regressions=REGRESSIONS,
         known=int(known.sum()),
         plotted=len(shown),
@@ -30,15 +28,3 @@ def render(found: Found) -> str:
         components=charts.components(found.segmenter.transform(found.inputs.iloc[shown]), found.memberships[shown]),
         outcomes=charts.outcomes(found.outcome[known], labels[known], count, found.outcome_name) if known.any() else "",
     )
-
-
-def _figure(number: float | None) -> str:
-    """Three significant digits, without exponents."""
-    if number is None:
-        return "–"
-    places = int(np.clip(2 - np.floor(np.log10(abs(number))), 0, 6)) if number else 0
-    return f"{number:,.{places}f}"
-
-
-def _percent(share: float | None) -> str:
-    return "–" if share is None else "<1%" if 0 < share < 0.005 else f"{max(share, 0):.0%}"

@@ -1,0 +1,120 @@
+-- The pages about no one student. Groups under ten are left out.
+create temp view course_links as
+select course_id, predecessor_id, program, rank as place, round(correlation, 2) as correlation, told(students) as students
+from course_predecessors
+where rank <= 3 and weight > 0 and course_predecessors.students >= 10;
+
+create temp view course_list as
+with registered as (
+    select course_id, count(distinct student_id) as students from registrations
+    group by all
+),
+
+warned as (
+    select course_id, count(distinct student_id) as students from recent_warnings
+    where is_open
+    group by all
+),
+
+later as (
+    select predecessor_id as course_id, count(distinct course_id) as later_courses from course_links
+    group by all
+)
+
+select
+    course_id,
+    title,
+    told(attempts) as attempts,
+    round(fail_rate, 2) as fail_rate,
+    round(withdrawal_rate, 2) as withdrawal_rate,
+    told(round(attempts * (fail_rate + withdrawal_rate))::bigint) as lost,
+    coalesce(later_courses, 0) as later_courses,
+    if(registered.students >= 10, told(registered.students), null) as registered,
+    if(registered.students >= 10, told(coalesce(warned.students, 0)), null) as warned,
+    row_number() over (order by lost desc nulls last, course_id) as place
+from courses
+left join registered using (course_id)
+left join warned using (course_id)
+left join later using (course_id);
+
+create temp view segment_cards as
+with traits as (
+    select term, segment, list(segment_traits order by place) as traits from segment_traits
+    group by all
+)
+
+select term, segment, segment_name, told(students) as students, share, usual_next_mark, caution, traits
+from segment_profiles
+inner join terms using (term)
+left join traits using (term, segment)
+where segment_profiles.students >= 10
+qualify term_index = max(term_index) over ()
+order by segment;
+
+create temp view segment_flows as
+with moves as (
+    select *, sum(students) filter (students >= 10) over (partition by from_segment) as shown from segment_moves
+    where term in (select term from segment_cards) and from_segment is not null
+)
+
+select from_term, from_segment, to_segment, told(students) as students, students / shown as share, is_backfilled
+from moves
+where moves.students >= 10;
+
+create temp view model_cards as
+with tested as (
+    select model_id, list(backtests order by auc desc nulls last, rmse, candidate) as candidates from backtests
+    where term is null and part = 'all' and outcomes >= 10
+    group by all
+),
+
+parts as (
+    select blend.model_id, list({ 'blend': blend, 'rule': rule } order by length(blend.part), blend.part) as parts
+    from backtests as blend inner join backtests as rule using (model_id, part)
+    where
+        blend.candidate = 'blend' and rule.candidate = 'rule' and blend.term is null and rule.term is null
+        and blend.part != 'all' and blend.outcomes >= 10
+    group by all
+),
+
+calibrated as (
+    select model_id, list([expected_rate, actual_rate] order by tenth) as tenths from calibration
+    group by all
+),
+
+results as (
+    select
+        target, population,
+        arg_max(term_risk_results, term_index) as result
+    from term_risk_results inner join terms using (term)
+    where outcomes >= 10
+    group by all
+),
+
+levels as (
+    select thresholds.kind as target, arg_max(thresholds, term_index) as levels
+    from thresholds inner join terms using (term)
+    group by all
+)
+
+select models.*, candidates, parts, tenths, result, levels
+from models
+left join tested using (model_id)
+left join parts using (model_id)
+left join calibrated using (model_id)
+left join results using (target, population)
+left join levels using (target)
+where is_current
+order by
+    list_position(['poor_term', 'leaves', 'course_grade', 'does_not_pass', 'goes_silent'], target) nulls last,
+    population;
+
+create temp view fairness_groups as
+select
+    target, attribute, group_name,
+    told(max(students)) as students,
+    map(list(measure), list(fairness)) as measures,
+    bool_or(is_gap) as has_gap
+from fairness
+group by all
+order by attribute, group_name;
