@@ -92,6 +92,13 @@ models:
     data_tests:
       - has_key: {arguments: {key: [transcript, course_id]}}
 
+  - name: concerns_course_grades
+    description: >
+      Each running registration with a forecast or an interim grade, and the reasons to give if it warns. A failing
+      interim grade sets a level by rule.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, career, term, course_id]}}
+
 unit_tests:
   - name: a_make_up_does_not_undo_a_failure_but_a_correction_does
     model: int_takings
