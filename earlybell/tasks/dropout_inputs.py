@@ -44,7 +44,8 @@ def _batches(
     context: TaskContext, view: str, purpose: Purpose, features: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """Runs of `features`, which are in the order of their keys, each with its rows of the view."""
-    query = f"select * exclude (purpose) from {view} where purpose = ? and registration_key between ? and ?"
+    wanted = "purpose = ? and registration_key between ?::ubigint and ?::ubigint"
+    query = f"select * exclude (purpose) from {view} where {wanted}"
     for _, rows in features[["registration_key", "week"]].groupby(features["registration_key"].factorize()[0] // BATCH):
         keys = rows["registration_key"]
         found = context.connection.sql(query, params=[purpose, int(keys.min()), int(keys.max())])

@@ -15,11 +15,10 @@ select
     chosen.registration_key,
     chosen.week,
     days.channel,
-    sum(ln(1 + days.count) * pow(2, days.study_day / 7 - weekly.study_week))::float as recent,
-    (sum(days.count) / exp(max(weekly.events)))::float as share
+    sum(ln(1 + days.count) * pow(2, days.study_day / 7 - chosen.study_week))::float as recent,
+    (sum(days.count) / exp(max(chosen.events)))::float as share
 from {{ ref('int_dropout_rows') }} as chosen
-inner join {{ ref('weekly_features') }} as weekly using (registration_key, week)
 inner join {{ ref('int_study_days') }} as days
-    on chosen.registration_key = days.registration_key and 7 * weekly.study_week > days.study_day
+    on chosen.registration_key = days.registration_key and 7 * chosen.study_week > days.study_day
 semi join commonest on days.channel = commonest.channel
 group by all

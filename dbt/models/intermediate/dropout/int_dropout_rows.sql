@@ -26,17 +26,26 @@ examples as (
     where {{ draw }} < 4 and registration_key in (select sampled.registration_key from sampled)
     order by {{ draw }}, registration_key, week
     limit 240000
+),
+
+chosen as (
+    select
+        'example' as purpose,
+        *
+    from examples
+    union all
+    select
+        'current' as purpose,
+        registration_key,
+        weeks as week
+    from registrations
+    where is_running
 )
 
+-- These two features are kept here so that weekly_events, which is read in batches, need not join a second large table.
 select
-    'example' as purpose,
-    registration_key,
-    week
-from examples
-union all
-select
-    'current' as purpose,
-    registration_key,
-    weeks as week
-from registrations
-where is_running
+    chosen.*,
+    weekly.study_week,
+    weekly.events
+from chosen
+inner join {{ ref('weekly_features') }} as weekly using (registration_key, week)
