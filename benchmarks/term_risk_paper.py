@@ -50,7 +50,7 @@ def split(rows):
 
 
 def plain():
-    return Wils(alpha=1, gamma=0, replay=0)
+    return Wils(alpha=1, gamma=0, case_weight=1, replay=0)
 
 
 def from_scratch(earlier, _, later):
@@ -61,7 +61,7 @@ def from_scratch(earlier, _, later):
         "k-NN": KNeighborsClassifier(25),
         "random forest": RandomForestClassifier(100, min_samples_leaf=5, random_state=0),
     }
-    models = {"WILS": Wils(), "without the prior": Wils(alpha=1), "without focal loss": Wils(gamma=0)}
+    models = {"WILS": Wils(), "without the prior": Wils(alpha=1), "without focal loss": Wils(gamma=0, case_weight=1)}
     models |= {"plain network": plain()} | {name: make_pipeline(GrowingEncoder(), m) for name, m in rivals.items()}
     fitted = {name: model.fit(X, y) for name, model in models.items()}
     if dimensions := [name for name in X if "_score" in name and not name.startswith("student.")]:

@@ -10,14 +10,18 @@ from earlybell_ml.arrays import Floats
 RowLosses = Callable[[list[torch.Tensor], torch.Tensor], torch.Tensor]
 
 
+def batch_size(rows: int) -> int:
+    """Small enough that a short history still gives an epoch some thirty steps."""
+    return int(np.clip(rows // 30, 32, 512))
+
+
 def descend(
-    arrays: Sequence[Floats], losses: RowLosses, weight: Floats, *, epochs: int, rate: float, seed: int
+    arrays: Sequence[Floats], losses: RowLosses, weight: Floats, *, epochs: int, size: int, rate: float, seed: int
 ) -> list[Floats]:
     """Minimise the weighted mean of `losses(tensors, rows)` by AdamW, at a rate that warms up and falls to zero."""
     tensors = [torch.tensor(array, requires_grad=True) for array in arrays]
     weights = torch.tensor(weight / weight.mean(), dtype=torch.float32)
     random = torch.Generator().manual_seed(seed)
-    size = int(np.clip(len(weight) // 30, 32, 512))
     batches = [batch for _ in range(epochs) for batch in torch.randperm(len(weight), generator=random).split(size)]
     optimiser = torch.optim.AdamW(tensors, rate, weight_decay=0.1, fused=True)
     for step, batch in enumerate(batches):

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from torch.nn.functional import binary_cross_entropy_with_logits, silu
 
 from earlybell_ml.arrays import Floats, Mask, both_classes
-from earlybell_ml.term_risk.descent import descend
+from earlybell_ml.term_risk.descent import batch_size, descend
 from earlybell_ml.term_risk.encoding import GrowingEncoder
 
 # Besides the risk and the mark, each member predicts whether there is a mark, and whether it is under these quantiles.
@@ -59,7 +59,15 @@ class NetworkCommittee(ClassifierMixin, BaseEstimator):
 
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
         epochs = int(np.clip(ENOUGH_ROWS // len(y), 3, self.epochs))
-        self.layers_ = descend(start, losses, weight, epochs=epochs, rate=self.learning_rate, seed=self.random_state)
+        self.layers_ = descend(
+            start,
+            losses,
+            weight,
+            epochs=epochs,
+            size=batch_size(len(y)),
+            rate=self.learning_rate,
+            seed=self.random_state,
+        )
         return self
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:

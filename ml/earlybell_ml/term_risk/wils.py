@@ -10,17 +10,17 @@ import torch
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from earlybell_ml.arrays import Floats, Mask, both_classes
-from earlybell_ml.term_risk.descent import descend
+from earlybell_ml.term_risk.descent import batch_size, descend
 from earlybell_ml.term_risk.encoding import GrowingEncoder
 from earlybell_ml.term_risk.linear import LogisticRisk
 
 PRIOR_INPUTS = ("cumulative_mark", "term_mark", "failed_credits", "credits_lost")
 
 
-def focal_loss(probability: torch.Tensor, y: torch.Tensor, gamma: float) -> torch.Tensor:
-    """Log loss per row, turned down where the row is already predicted well."""
+def focal_loss(probability: torch.Tensor, y: torch.Tensor, gamma: float, case_weight: float) -> torch.Tensor:
+    """Log loss per row, turned up for the rare cases, and down where the row is already predicted well."""
     of_truth = torch.where(y, probability, 1 - probability).clamp(1e-6, 1 - 1e-6)
-    return -((1 - of_truth) ** gamma) * of_truth.log()
+    return -torch.where(y, case_weight, 1.0) * ((1 - of_truth) ** gamma) * of_truth.log()
 
 
 class Wils(ClassifierMixin, BaseEstimator):
@@ -35,6 +35,7 @@ class Wils(ClassifierMixin, BaseEstimator):
         hidden: Sequence[int] = (512, 256, 64),
         alpha: float = 0.5,
         gamma: float = 2.0,
+        case_weight: float = 3.0,
         epochs: int = 4,
         learning_rate: float = 3e-3,
         replay: int = 3,
@@ -43,6 +44,7 @@ class Wils(ClassifierMixin, BaseEstimator):
         self.hidden = hidden
         self.alpha = alpha
         self.gamma = gamma
+        self.case_weight = case_weight
         self.epochs = epochs
         self.learning_rate = learning_rate
         self.replay = replay
@@ -50,6 +52,8 @@ class Wils(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None = None) -> Self:
         self.classes_ = np.array([False, True])
+        self.batch_size_ = batch_size(len(y))
+        self.inputs_ = list(X.columns)
         self.prior_ = LogisticRisk(PRIOR_INPUTS).fit(X, y)
         self.encoder_ = GrowingEncoder().fit(X)
         rng = np.random.default_rng(self.random_state)
@@ -64,20 +68,23 @@ class Wils(ClassifierMixin, BaseEstimator):
 
     def widen(self, X: pd.DataFrame) -> Self:
         """Feature increment: new inputs join with weights of zero, so no output changes until they are trained."""
+        self.inputs_ = list(dict.fromkeys([*self.inputs_, *X.columns]))
         added = len(self.encoder_.partial_fit(X).outputs_) - len(self.weights_[0])
         self.weights_[0] = np.pad(self.weights_[0], ((0, added), (0, 0)))
         return self
 
     def update(self, X: pd.DataFrame, y: Mask, is_new: Mask, sample_weight: Floats | None = None) -> Self:
         """Data increment. X holds the whole history, and `is_new` marks the rows that have not been learnt yet."""
-        known = {name for name, _, _ in self.encoder_.outputs_}
-        is_new = is_new | X[[name for name in X.columns if name not in known]].notna().any(axis=1).to_numpy()
+        has_new_input = X[[name for name in X.columns if name not in self.inputs_]].notna().any(axis=1).to_numpy()
+        is_new = is_new | has_new_input
         if not is_new.any():
             return self
         old = np.random.default_rng([self.random_state, len(y)]).permutation(np.flatnonzero(~is_new))
         rows = np.concatenate([np.flatnonzero(is_new), old[: self.replay * is_new.sum()]])
         X, weight = X.iloc[rows], None if sample_weight is None else sample_weight[rows]
-        return self.widen(X)._descend(X, y[rows], weight, 1, self.learning_rate / 8)
+        # Weights that start from zero have further to go than those that only need refreshing.
+        epochs, slowing = (2, 2) if has_new_input.any() else (1, 8)
+        return self.widen(X)._descend(X, y[rows], weight, epochs, self.learning_rate / slowing)
 
     def predict_proba(self, X: pd.DataFrame) -> Floats:
         layers = [torch.tensor(array) for array in (*self.weights_, *self.biases_)]
@@ -100,10 +107,10 @@ class Wils(ClassifierMixin, BaseEstimator):
         (inputs, prior), truth = self._tensors(X), torch.tensor(y)
 
         def losses(layers: list[torch.Tensor], rows: torch.Tensor) -> torch.Tensor:
-            return focal_loss(self._risk(layers, inputs[rows], prior[rows]), truth[rows], self.gamma)
+            return focal_loss(self._risk(layers, inputs[rows], prior[rows]), truth[rows], self.gamma, self.case_weight)
 
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
         start, depth = [*self.weights_, *self.biases_], len(self.weights_)
-        arrays = descend(start, losses, weight, epochs=epochs, rate=rate, seed=self.random_state)
+        arrays = descend(start, losses, weight, epochs=epochs, size=self.batch_size_, rate=rate, seed=self.random_state)
         self.weights_, self.biases_ = arrays[:depth], arrays[depth:]
         return self
