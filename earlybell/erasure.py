@@ -20,9 +20,10 @@ def erase_student(project: Project, settings: Settings, student_id: str) -> list
         if not holding and not erased.among([student_id]):
             raise Refusal(f"The project holds nothing on {student_id}. Check the id, with any leading zeros.")
         erased.add(project, student_id)
-        shutil.rmtree(project.cache, ignore_errors=True)
-        # Some models keep rows that they learnt from. The next run trains them all again.
-        shutil.rmtree(project.record / "models", ignore_errors=True)
+        # All of these can be made again. Some models keep rows that they learnt from.
+        for folder in (project.cache, project.root / "export", project.record / "models"):
+            if folder.exists():
+                shutil.rmtree(folder)
         for leftover in project.record.rglob(".*.draft"):
             leftover.unlink()
         for path in holding:

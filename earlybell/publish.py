@@ -9,6 +9,7 @@ from earlybell import warehouse
 from earlybell.batches import Batches
 from earlybell.database import connect, literal
 from earlybell.project import Project
+from earlybell.report import write_report
 from earlybell.runs import Run, now, runs
 from earlybell.settings import Settings
 
@@ -38,7 +39,9 @@ def publish(project: Project, settings: Settings, run: Run, as_of: date) -> None
 
 
 def publish_report(project: Project, settings: Settings) -> None:
-    pass
+    write_report(project.warehouse, project.report)
+    for path in (project.report, project.report / "index.html"):
+        warehouse.share(path, settings.publishing.group)
 
 
 def _write_runs(connection: duckdb.DuckDBPyConnection, log: list[Run]) -> None:

@@ -11,6 +11,7 @@ from rich.console import Console
 
 from earlybell.lock import locked
 from earlybell.project import Project
+from earlybell.publish import publish_report
 from earlybell.refusal import Refusal
 from earlybell.settings import load_settings
 from earlybell.steps import STEPS, Job
@@ -22,9 +23,9 @@ def run_project(folder: Path, as_of: date | None = None, accept: Sequence[str] =
     load_settings(project.settings_file)  # before the lock makes a state folder in what may be the wrong place
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     if out is None:
-        job, results = _take_steps(project, as_of, accept, console), project.warehouse
+        job, results = _take_steps(project, as_of, accept, console), project
     else:
-        job, results = _take_steps_aside(project, as_of, accept, console, Project.at(out)), Project.at(out).warehouse
+        job, results = _take_steps_aside(project, as_of, accept, console, Project.at(out)), Project.at(out)
     console.print("", *summary(results, job.run.deliveries), sep="\n")
 
 
@@ -53,4 +54,5 @@ def _take_steps_aside(
                 shutil.copytree(project.record, aside.record)
         job = _take_steps(aside, as_of, accept, console)
         aside.warehouse.replace(out.warehouse)
+    publish_report(out, job.settings)
     return job

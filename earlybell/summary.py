@@ -1,15 +1,15 @@
 """What a run tells its user at the end, read from the warehouse that it published."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import duckdb
 
+from earlybell.project import Project
 from earlybell.warehouse import reading
 
 
-def summary(warehouse: Path, new_deliveries: Sequence[int]) -> list[str]:
-    with reading(warehouse) as connection:
+def summary(project: Project, new_deliveries: Sequence[int]) -> list[str]:
+    with reading(project.warehouse) as connection:
         return [
             *_read(connection, new_deliveries),
             *_warned(connection),
@@ -17,7 +17,8 @@ def summary(warehouse: Path, new_deliveries: Sequence[int]) -> list[str]:
             *_dimensions(connection),
             *_doubts(connection),
             "",
-            f"Results: {warehouse}",
+            f"Report:    {project.report / 'index.html'}",
+            f"Warehouse: {project.warehouse}",
         ]
 
 
@@ -58,7 +59,7 @@ def _models(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
         from models
         left join overall as blend on models.model_id = blend.model_id and blend.candidate = 'blend'
         left join overall as rule on models.model_id = rule.model_id and rule.candidate = 'rule'
-        where models.is_current order by models.rowid
+        where models.is_current order by task != 'term_risk', task = 'segments', models.rowid
     """).fetchall():
         name = target if population in ("all", "continuing") else f"{target}, {population} students"
         if skipped:
@@ -107,6 +108,9 @@ def _doubts(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
         union all
         select format('\n{:,} figures differ from the official term records: see reconciliation.', count(*))
         from reconciliation having count(*) > 0
+        union all
+        select format('\n{:,} gaps between audit groups are larger than chance: see fairness.', count(*))
+        from fairness where is_gap having count(*) > 0
         union all
         select format('\n{:,} students began before the first loaded term, so no standing is computed for them.',
             count(distinct student_id))

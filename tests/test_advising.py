@@ -11,6 +11,7 @@ import pytest
 from earlybell.erasure import erase_student
 from earlybell.explanation import explanation
 from earlybell.refusal import Refusal
+from earlybell.report.packing import unpack
 from earlybell.settings import load_settings
 
 GROUP = grp.getgrgid(os.getgid()).gr_name
@@ -91,6 +92,8 @@ def stored_anywhere(campus, words):
     for path in campus.folder.rglob("*"):
         if path.is_file() and campus.project.inbox not in path.parents:
             content = path.read_bytes().decode(errors="ignore")
+            if path.suffix == ".html":
+                content = unpack(content)
             if path.suffix == ".parquet":
                 content += str(duckdb.read_parquet(str(path)).fetchall())
             if path.suffix == ".duckdb":
@@ -103,7 +106,7 @@ def stored_anywhere(campus, words):
 def test_an_erased_student_is_in_no_stored_file_and_is_never_loaded_again(advised, campus):
     shutil.copytree(advised.folder, campus.folder, dirs_exist_ok=True)
     settings, words = load_settings(campus.project.settings_file), ("ERASEME77", "SECRETNOTE")
-    assert "warehouse.duckdb" in stored_anywhere(campus, words)
+    assert {"warehouse.duckdb", "index.html", "work.duckdb"} <= set(stored_anywhere(campus, words))
     with pytest.raises(Refusal, match="nothing on ERASEME7"):
         erase_student(campus.project, settings, "ERASEME7")
     exports = erase_student(campus.project, settings, "ERASEME77")

@@ -1,8 +1,11 @@
 """The smallest university, through the real command line."""
 
+import re
+import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import duckdb
@@ -10,7 +13,9 @@ import pytest
 
 from earlybell.lock import locked
 from earlybell.refusal import Refusal
+from earlybell.settings import Settings
 
+DOCS = Path(__file__).parents[1] / "docs"
 GRADES = "student_id,term,course_id,credits,grade\nS1,2023FA,M,3,F\nS2,2023FA,M,3,A\n"
 HEAVY = ("great_expectations", "dbt", "torch", "sklearn", "lightgbm", "numba", "pandas")
 
@@ -55,6 +60,16 @@ def test_the_warehouse_is_tables_with_comments_in_a_private_file_for_duckdb_1(pu
     # Bytes 12 to 20 hold the storage version, and 64 is that of DuckDB 1.0.
     assert int.from_bytes(published.project.warehouse.read_bytes()[12:20], "little") == 64
     assert not any(path.stat().st_mode & 0o077 for path in (published.project.warehouse, published.project.state))
+
+
+def test_the_docs_dictionary_is_current_and_their_queries_and_settings_work(published):
+    script = runpy.run_path(str(DOCS / "dictionary.py"))
+    assert script["dictionary"](published.project.warehouse) == script["PAGE"].read_text(encoding="utf-8")
+    queries = re.findall(r"```sql\n(.*?)```", (DOCS / "warehouse.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert [len(published.rows(query)) for query in queries] == [0, 1, 0, 1, 0]
+    for page in ("rules.md", "warnings.md", "term-risk.md"):
+        for example in re.findall(r"```toml\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL):
+            assert Settings.model_validate(tomllib.loads(example)) != Settings()
 
 
 def test_a_run_with_nothing_new_imports_nothing_heavy(published):

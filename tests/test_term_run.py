@@ -66,6 +66,14 @@ def test_everyone_still_enrolled_is_scored_and_the_riskiest_are_warned(autumn):
     assert auc > 0.6
 
 
+def test_fairness_is_measured_for_every_task_with_a_model_and_trends_compare_rates(spring):
+    targets = {target for (target,) in spring.rows("select target from fairness where attribute = 'sex'")}
+    assert targets == {"poor_term", "leaves", "course_grade"}
+    rates = "select expected_rate, actual_rate from {} where term = '2025FA' and target = 'poor_term'"
+    [overall] = spring.rows(rates.format("trends") + " and grouped_by = 'all'")
+    assert overall == pytest.approx(spring.rows(rates.format("term_risk_results"))[0], abs=1e-4)
+
+
 def test_reasons_quote_the_students_own_numbers(autumn):
     quoted = autumn.rows(r"""
         select regexp_extract(reasons, 'cumulative GPA of ([\d.]+\d)', 1)::double, cumulative_gpa

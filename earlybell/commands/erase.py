@@ -26,8 +26,9 @@ def erase(
         raise Refusal("Nothing was erased. Erasing cannot be undone: add --yes to go ahead.")
     with locked(folder):
         exports = erase_student(folder, settings, student.strip())
-    print("Erased from the record, the models, the warehouse and the report. Later runs will leave them out.")
+    print("Erased from the record, the warehouse and the report. Later runs will leave them out.")
+    print("The stored models and the project's export folder were deleted. The next run trains the models again.")
     if exports:
         print("Earlybell never changes the inbox. They were read from these files, which are still there:")
         print(*(f"  inbox/{file}" for file in exports), sep="\n")
-    print("Backups, and whatever was written elsewhere by `export` or `--out`, are yours to clear.")
+    print("Backups, and whatever was written elsewhere by `--out`, are yours to clear.")

@@ -81,7 +81,7 @@ class Reading(Section):
     date_order: Literal["day-first", "month-first"] | None = None
     decimal: Literal[".", ","] | None = None
     time_zone: str | None = None
-    id_digits: int | None = Field(None, ge=1, le=30)
+    id_digits: int | None = Field(default=None, ge=1, le=30)
 
     @field_validator("encoding")
     @classmethod

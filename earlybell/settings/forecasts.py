@@ -12,6 +12,6 @@ class Forecasts(Section):
 
     model: Literal["rule", "mixed", "trees", "forest"] | None = None
     imputer: Literal["reconstruction", "mean", "knn", "mixture", "cmeans"] | None = None
-    popular_share: float = Field(0.2, gt=0, le=1)
-    max_predecessors: int = Field(30, ge=1, le=100)
-    predictable_below: float = Field(0.95, ge=0)
+    popular_share: float = Field(default=0.2, gt=0, le=1)
+    max_predecessors: int = Field(default=30, ge=1, le=100)
+    predictable_below: float = Field(default=0.95, ge=0)

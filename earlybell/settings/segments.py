@@ -14,8 +14,8 @@ Regression = Literal["linear", "lasso", "ridge", "polynomial", "svr", "tree", "f
 class Segments(Section):
     """What is left unset is chosen from the data."""
 
-    count: int | None = Field(None, ge=2, le=MOST_SEGMENTS)
-    focus: float = Field(0.6, ge=0, le=1)
-    fuzziness: float | None = Field(None, ge=1, le=5)
+    count: int | None = Field(default=None, ge=2, le=MOST_SEGMENTS)
+    focus: float = Field(default=0.6, ge=0, le=1)
+    fuzziness: float | None = Field(default=None, ge=1, le=5)
     distance: Distance = "euclidean"
     regression: Regression | None = None

@@ -61,10 +61,17 @@ def _described(context: TaskContext, forecaster: object, findings: "Findings") -
         trained_through=parts["grade"].trained_through,
         outcomes=parts["grade"].outcomes,
         figures=figures.assign(term=figures.pop("period").map(terms)),
+        held_out=_with_student_ids(context, parts["fails"].held_out) if "fails" in parts else None,
         held_out_by=parts["grade"].held_out_by,
         beats_base_rate=parts.get("fails", parts["grade"]).beats_base_rate,
         notes=parts["grade"].notes,
     )
+
+
+def _with_student_ids(context: TaskContext, held_out: pd.DataFrame | None) -> pd.DataFrame | None:
+    """The forecaster knows students only by number."""
+    ids = context.frame("select distinct student, student_id from int_study_terms").set_index("student")["student_id"]
+    return None if held_out is None else held_out.assign(student_id=held_out["student_id"].map(ids))
 
 
 def _forecast(context: TaskContext, model: Model) -> None:

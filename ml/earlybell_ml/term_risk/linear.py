@@ -25,7 +25,7 @@ class LogisticRisk(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: Mask) -> Self:
         self.classes_ = np.array([False, True])
-        self.encoder_ = GrowingEncoder().fit(X if self.columns is None else X.filter(self.columns))
+        self.encoder_ = GrowingEncoder().fit(X if self.columns is None else X.filter(list(self.columns)))
         self.coef_, self.intercept_ = np.zeros(0), float(np.log(y.mean() / (1 - y.mean())))
         if self.encoder_.outputs_:
             fitted = LogisticRegression(C=self.strength, solver="newton-cholesky", tol=1e-3)
