@@ -52,12 +52,11 @@ def _write(source: Source, folder: Path) -> list[str]:
     # Old files among the new would send a student's record to a former adviser.
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refusal(f"{folder} already holds something. Name a new or empty folder with --out.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
         for name, content in _files(source):
             write_private(Path(scratch) / name, content)
         names = sorted(path.name for path in Path(scratch).iterdir())
-        folder.mkdir(mode=0o700, exist_ok=True)
         for name in names:
             (Path(scratch) / name).replace(folder / name)
     return names

@@ -1,6 +1,7 @@
 """The colours and number formats that every page shares."""
 
 from datetime import date
+from functools import cache
 from math import floor, log10
 from pathlib import Path
 
@@ -12,6 +13,7 @@ PALETTE = ["#d55e00", "#e69f00", "#009e73", "#0072b2", "#cc79a7", "#56b4e9"]
 PALETTE += ["#6b4c9a", "#7f7f2a", "#8c564b", "#17a2b8", "#b2182b", "#59636e"]
 
 
+@cache
 def templates(folder: Path) -> Environment:
     """The templates in `folder`, which escape all text and may include the shared assets."""
     loader = FileSystemLoader([folder, HERE / "assets"])
@@ -31,7 +33,9 @@ def fixed(number: float | None, places: int = 2) -> str:
 
 
 def percent(share: float | None) -> str:
-    return "–" if share is None else "<1%" if 0 < share < 0.005 else f"{max(share, 0):.0%}"
+    if share is None:
+        return "–"
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{max(share, 0):.0%}"
 
 
 def count(number: float | None) -> str:

@@ -3,8 +3,10 @@
 import base64
 import hashlib
 from collections.abc import Iterator
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -37,7 +39,7 @@ def reports(source: Source) -> Iterator[tuple[str, str]]:
     is_whole = audience in ("university", "summary")
     script = "\n".join((HERE / "assets" / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
     # Instructors are many, and their pages have no chart, so they are spared the library's two megabytes.
-    library = _chart_library() if audience != "instructor" else b""
+    library = _chart_library() if audience != "instructor" else None
     [today] = source.rows("from today")
     shared: dict[str, object] = {
         "audience": audience,
@@ -46,7 +48,7 @@ def reports(source: Source) -> Iterator[tuple[str, str]]:
         "today": today,
         "words": WORDS,
         "terms": source.rows("from terms order by term_index"),
-        "scale": source.rows("from grade_range")[0],
+        "scale": source.rows("from scale")[0],
         "rows": source.rows,
     }
     # These pages are the same for every reader.
@@ -55,8 +57,8 @@ def reports(source: Source) -> Iterator[tuple[str, str]]:
         "titles": {page: TITLES[page] for page in PAGES[audience]},
         "rendered": rendered,
         "script": Markup(script),
-        "hashes": [_digest(code) for code in (script.encode(), library) if code],
-        "library": Markup(pack(library)) if library else "",
+        "hashes": [_digest(script.encode()), *([library.digest] if library else [])],
+        "library": library.packed if library else "",
     }
     packs, own_packs = shared_packs(source), student_packs(source) if audience != "summary" else {}
     headlines, kinds = source.by_reader("from headline"), source.by_reader("from by_kind")
@@ -76,9 +78,16 @@ def reports(source: Source) -> Iterator[tuple[str, str]]:
         yield reader, pages.get_template("report.html").render(shared | own)
 
 
-def _chart_library() -> bytes:
+class Library(NamedTuple):
+    digest: str
+    packed: Markup
+
+
+@cache
+def _chart_library() -> Library:
     """plotly.js, from its makers' Python package, which is slow to import and is not needed."""
-    return Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
+    code = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js"))).read_bytes()
+    return Library(_digest(code), Markup(pack(code)))
 
 
 def _digest(code: bytes) -> str:

@@ -64,6 +64,8 @@ def test_the_caseload_is_searched_filtered_and_sorted(visit):
     page.get_by_label("Kind").select_option("")
     page.get_by_label("Search").fill("nunez, JOSE")
     expect(listed(page)).to_have_text(["S03"])
+    page.get_by_label("Search").fill("math2")
+    expect(listed(page)).to_have_text(["S01", "S06"])
     page.get_by_label("Search").fill("name3")
     for _ in range(2):
         page.get_by_role("button", name="Student").click()

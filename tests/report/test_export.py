@@ -11,6 +11,7 @@ from earlybell.database import connect
 from earlybell.refusal import Refusal
 from earlybell.report import write_report
 from earlybell.report.packing import unpack
+from earlybell.report.source import opened
 
 EVERYONE = {f"S{number:02}" for number in range(1, 36)}
 
@@ -91,6 +92,32 @@ def test_an_instructor_learns_nothing_of_the_rest_of_a_record(exported):
     assert {row["Reasons"].value for row in sheet(exported / "instructor/instructor-Other.xlsx")} == {
         "failing at mid-term, with F"
     }
+
+
+def test_an_instructor_is_not_told_of_a_leave(changed):
+    folder = changed("""
+        update students set status = 'leave' where student_id = 'S05';
+        update warnings set status = 'resolved', resolved_because = 'on leave' where student_id = 'S05';
+        update warning_history set status = 'resolved' where student_id = 'S05';
+    """)
+    export(folder, by="instructor", out=folder / "out")
+    page = text_of(folder / "out/instructor-Other.html")
+    assert '"no longer applies"' in page
+    assert not re.search('"(on )?leave"', page)
+
+
+def test_a_student_is_not_called_better_because_one_warning_ended(changed):
+    folder = changed("""
+        update warning_history set changed_on = '2024-09-01', level = if(student_id = 'S02', 'yellow', level)
+        where student_id != 'S03';
+        update warnings set level = 'yellow' where student_id = 'S04';
+        update warnings set status = 'resolved' where (student_id, course_id) in (('S01', 'ART2'), ('S06', 'MATH2'));
+        insert into warning_history by name
+        select warning_id, status, 2 as run_id, '2024-10-06' as changed_on from warnings where status = 'resolved';
+    """)
+    with opened(folder / "warehouse.duckdb", "university") as source:
+        changes = {row["student_id"]: row["change"] for row in source.rows("from roll where change is not null")}
+    assert changes == {"S02": "worse", "S03": "new", "S04": "better", "S06": "resolved"}
 
 
 def test_the_summary_holds_no_student_and_no_small_count(published, exported):

@@ -1,8 +1,18 @@
 const nameOf = (student) => student.display ?? student.student_id;
 const changeTag = ({ change }) => change && h(`span.tag.${change}`, words.changes[change]);
+const isAway = ({ status }) => status && status !== "active";
+
+/** Names the warning that is new or worse, if it is not the main one. */
+function changeOf(student) {
+  const isOther = student.changed && warningTitle(student.changed) !== warningTitle(student);
+  return [changeTag(student), isOther && [h("br"), h("small", warningTitle(student.changed))]];
+}
 
 function why(student) {
-  if (!student.level) return h("small", student.status === "active" ? "No warning" : sentence(spaced(student.status)));
+  if (!student.level) {
+    const state = isAway(student) ? `Status: ${spaced(student.status)}` : "No warning";
+    return h("small", student.resolved_because ? `Warnings ended: ${student.resolved_because}` : state);
+  }
   const more = student.warnings > 1 && h("small", ` and ${student.warnings - 1} more`);
   return [h("b", warningTitle(student)), more, h("br"), h("span.reasons", sentence(student.reasons))];
 }
@@ -16,7 +26,7 @@ function caseloadColumns(roll) {
     { title: "Student", text: true, cell: student, key: nameOf },
     { title: "Level", text: true, cell: (s) => s.level && levelPill(s.level, s.kind), key: (s) => s.place },
     { title: "Main warning", text: true, cell: why, key: (s) => s.level && warningTitle(s) },
-    { title: "Change", text: true, cell: changeTag, key: (s) => s.change },
+    { title: "Change", text: true, cell: changeOf, key: (s) => s.change },
     text("Programme", "program"),
     audience !== "instructor" && text("Adviser", "adviser"),
     roll.some((s) => s.follow_up) && { title: "Follow-up", text: true, cell: followUp, key: (s) => s.followed_up_on },
@@ -84,9 +94,9 @@ async function buildCaseload() {
     // Whoever is searched for is found, warned or not.
     let rows = q.trim() || level || change ? roll : roll.filter((student) => student.level);
     for (const [name, value] of chosen) if (name !== "q") rows = rows.filter((s) => filters[name].keeps(s, value));
-    table.show(search(rows, q, (s) => [s.student_id, s.display, s.program, s.adviser, s.course_id, s.reasons]));
+    table.show(search(rows, q, (s) => [s.student_id, s.display, s.program, s.adviser, s.courses, s.reasons]));
     applied = String(new URLSearchParams(chosen));
-    history.replaceState(null, "", applied ? `#caseload?${applied}` : "#caseload");
+    if (location.hash.startsWith("#caseload")) history.replaceState(null, "", `#caseload${applied && "?"}${applied}`);
   }
 
   return (wanted) => {

@@ -53,9 +53,16 @@ const line = (name, x, y, color, dash = "solid") => ({
   y,
   mode: "lines+markers",
   line: { color, dash, width: 2 },
-  marker: { size: 7, symbol: dash === "solid" ? "circle" : "diamond-open" },
+  marker: { size: dash === "solid" ? 7 : 10, symbol: dash === "solid" ? "circle" : "diamond" },
   cliponaxis: false,
 });
+
+/** At most six labels, ending with the latest term. */
+function termAxis(terms) {
+  const names = [...new Set(terms.map(plain))];
+  const tickvals = names.filter((_, at) => (names.length - 1 - at) % Math.ceil(names.length / 6) === 0);
+  return { type: "category", categoryarray: names, tickvals, showgrid: false };
+}
 
 function showTrends(holder) {
   const lines = JSON.parse(holder.firstElementChild.textContent);
@@ -77,16 +84,16 @@ function showTrends(holder) {
       ].filter(Boolean);
       const said = own?.terms.map((term, i) => `${term}: ${percent(own.actual[i])}, expected ${percent(own.expected[i])}`);
       chart(figures[at], said?.join("; ") ?? "Too few students", traces, {
-        x: { type: "category", categoryarray: whole.terms.map(plain), showgrid: false },
+        x: termAxis(whole.terms),
         y: { tickformat: ".0%", hoverformat: ".1%", rangemode: "tozero" },
         hovermode: "x unified",
       });
     });
   }
 
-  const titles = { poor_term: "Had a poor term next", leaves: "Left without a degree" };
+  const titles = { poor_term: "Had a poor next term", leaves: "Left without a degree" };
   const cards = wholes.map((whole, at) => h("figure.card", h("h3", titles[whole.target]), figures[at]));
-  fill(holder, h("div.filters", h("label", "Show", choice)), h("div.grid", cards));
+  fill(holder, names.length > 1 && h("div.filters", h("label", "Show", choice)), h("div.grid", cards));
   draw();
 }
 

@@ -7,21 +7,26 @@ async function buildCourses() {
     const short = (text) => (text.length > 36 ? `${text.slice(0, 35)}…` : text);
     const names = worst.map((course) => plain(`${course.course_id} ${short(course.title ?? "")}`));
     const bars = (name, rate, color) => ({
-      type: "bar", orientation: "h", name, y: names, x: worst.map((course) => course[rate]), marker: { color },
+      type: "bar",
+      orientation: "h",
+      name,
+      x: worst.map((course) => Math.round((course.lost * course[rate]) / (course.fail_rate + course.withdrawal_rate))),
+      y: names,
+      marker: { color },
+      hoverinfo: "x+name",
     });
-    const lost = worst.map((course) => ` ${count(course.lost)} attempts`);
+    const text = worst.map((course) => ` ${percent(course.fail_rate + course.withdrawal_rate)} of attempts`);
     const traces = [
       bars("Failed", "fail_rate", BLUE),
-      { ...bars("Withdrew", "withdrawal_rate", PALE), text: lost, textposition: "outside", cliponaxis: false, hoverinfo: "x+name" },
+      { ...bars("Withdrew", "withdrawal_rate", PALE), text, textposition: "outside", cliponaxis: false },
     ];
     const figure = chart(h("div.chart"), "The first courses of the table below", traces, {
       barmode: "stack",
-      margin: { l: 8, r: 90, t: 8, b: 8 },
-      x: { tickformat: ".0%" },
-      y: { type: "category", autorange: "reversed" },
+      margin: { l: 8, r: 110, t: 8, b: 8 },
+      y: { type: "category", autorange: "reversed", showgrid: false },
       height: 70 + 26 * worst.length,
     });
-    fill(byId("bottlenecks"), h("figure.card", h("h3", "Where most attempts end without a pass, over all loaded terms"), figure));
+    fill(byId("bottlenecks"), h("figure.card", h("h3", "Attempts that ended without a pass, over all loaded terms"), figure));
   }
   const number = (title, name, format) => ({ title, down: true, cell: (c) => format(c[name]), key: (c) => c[name] });
   const table = pagedTable([
@@ -30,7 +35,7 @@ async function buildCourses() {
     number("Failed", "fail_rate", percent),
     number("Withdrew", "withdrawal_rate", percent),
     number("Not passed", "lost", count),
-    number("Leaned on by", "later_courses", (courses) => (courses ? `${courses} course${courses > 1 ? "s" : ""}` : "–")),
+    number("Best predictor of", "later_courses", (courses) => (courses ? `${courses} course${courses > 1 ? "s" : ""}` : "–")),
     number("Registered now", "registered", count),
     number("Warned now", "warned", count),
   ], "courses");
@@ -51,7 +56,7 @@ async function showCourse(page, id) {
       { title: "Course", text: true, cell: (row) => courseLink(known.get(row[other]) ?? { course_id: row[other] }) },
       { title: "In programme", text: true, cell: (row) => row.program },
       { title: "Students with both", cell: (row) => count(row.students) },
-      { title: "Correlation of grades", cell: (row) => mark(row.correlation) },
+      { title: "Correlation of grades", cell: (row) => fixed(row.correlation) },
       { title: "", cell: strength },
     ];
     return [h("h2", title), rows.length ? h("div.card.scrolls", simpleTable(columns, rows)) : h("p", "None was found.")];

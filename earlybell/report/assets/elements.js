@@ -24,7 +24,7 @@ function fill(element, ...children) {
 
 const unlessNull = (format) => (value) => (value == null ? "–" : format(value));
 const count = unlessNull((value) => value.toLocaleString("en"));
-const mark = unlessNull((value) => value.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 4 }));
+const fixed = unlessNull((value) => value.toFixed(2));
 const percent = unlessNull((share) => `${Math.round(100 * share)}%`);
 const chance = unlessNull((risk) => (risk < 0.005 ? "<1%" : risk >= 0.995 ? ">99%" : percent(risk)));
 const day = unlessNull((iso) =>
@@ -41,5 +41,5 @@ function levelPill(level, kind) {
 }
 
 function warningTitle({ kind, course_id }) {
-  return [words.kinds[kind], kind === "goes_silent" && "in", course_id].filter(Boolean).join(" ");
+  return words.kinds[kind].replace("a course", () => course_id);
 }

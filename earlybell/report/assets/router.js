@@ -5,9 +5,9 @@ const once = (build) => {
 };
 const caseload = once(buildCaseload);
 const PAGES = new Map(Object.entries({
-  overview: once(() => {
+  overview: once(async () => {
+    if (byId("first")) await showFirstStudents();
     if (byId("trends")) showTrends(byId("trends"));
-    return byId("first") && showFirstStudents();
   }),
   caseload: async (_, parameters) => (await caseload())(parameters),
   student: (page, parameters) => showStudent(page, parameters.get("id")),
@@ -17,21 +17,24 @@ const PAGES = new Map(Object.entries({
 }));
 const PARENTS = { student: "caseload", course: "courses" };
 const left = new Map();
+let turns = 0;
 
 async function route(event) {
   const [, wanted, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
   const name = byId(`page-${wanted}`) ? wanted : "overview";
   const [page, before] = [byId(`page-${name}`), document.querySelector("main > section:not([hidden])")];
   left.set(before, { top: scrollY, focused: document.activeElement });
+  const turn = ++turns;
   await PAGES.get(name)?.(page, new URLSearchParams(query));
+  if (turn !== turns) return;
   for (const section of document.querySelectorAll("main > section")) section.hidden = section !== page;
   for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${PARENTS[name] ?? name}` ? "page" : null;
   document.body.dataset.page = name;
   if (!event) return;
   // Coming back from a student or a course, the reader goes on where they were in the list.
-  const place = before.id.slice(5) in PARENTS && left.get(page);
-  (place && page.contains(place.focused) ? place.focused : page.querySelector("h1")).focus({ preventScroll: true });
-  scrollTo(0, place && page.contains(place.focused) ? place.top : 0);
+  const place = before.id.replace("page-", "") in PARENTS && !(name in PARENTS) ? left.get(page) : null;
+  (page.contains(place?.focused ?? null) ? place.focused : page.querySelector("h1")).focus({ preventScroll: true });
+  scrollTo(0, place?.top ?? 0);
 }
 
 addEventListener("hashchange", route);

@@ -12,17 +12,17 @@ async function showStudent(page, id) {
   const titles = new Map((await load("titles")).titles.map((course) => [course.course_id, course.title]));
   const course = (row) => [row.course_id, " ", h("small", titles.get(row.course_id))];
   const facts = [
-    student.display && id,
+    student.display && `id ${id}`,
     student.program,
     student.cohort && `entered ${student.cohort}`,
     student.adviser && `adviser: ${student.adviser}`,
-    student.status !== "active" && `status: ${spaced(student.status)}`,
+    isAway(student) && `status: ${spaced(student.status)}`,
   ];
   const followUp = student.follow_up && ` Last follow-up: ${spaced(student.follow_up)}, ${day(student.followed_up_on)}.`;
   fill(
     page,
     h("h1", { tabindex: -1 }, nameOf(student)),
-    h("p", facts.filter(Boolean).join(" · ")),
+    h("p", sentence(facts.filter(Boolean).join(" · "))),
     student.next_step && h("p.next", h("b", "Next step. "), student.next_step, followUp),
     warningsOf(own.warnings, titles),
     part("record", "On record", "From the registrar's exports.", recordOf(own, course)),
@@ -33,22 +33,38 @@ async function showStudent(page, id) {
   );
 }
 
+/** One row per course, since a course's warnings mostly share their reasons. */
 function warningsOf(warnings, titles) {
-  const what = (w) => [h("b", warningTitle(w)), h("br"), h("small", w.kind === "standing" ? "On record" : titles.get(w.course_id))];
-  const columns = [
-    { title: "Level", text: true, cell: (w) => levelPill(w.level, w.kind) },
-    { title: "Warning", text: true, cell: what },
-    { title: "Why", text: true, cell: (w) => h("ul", w.reasons.split("; ").map((reason) => h("li", sentence(reason)))) },
-    { title: "Risk", cell: (w) => w.probability != null && h("span.predicted", chance(w.probability)) },
-    { title: "Since", cell: (w) => [day(w.first_raised_on), h("br"), changeTag(w)] },
-  ];
   const [open, ended] = [warnings.filter((w) => w.is_open), warnings.filter((w) => !w.is_open)];
+  const subjectOf = (w) => w.course_id ?? (w.kind === "standing" ? "On record" : "Outlook");
+  const groups = [...new Set(open.map(subjectOf))].map((subject) => open.filter((w) => subjectOf(w) === subject));
+  const subject = ([w]) => [h("b", subjectOf(w)), h("br"), h("small", titles.get(w.course_id))];
+  const warning = (w) =>
+    h("div.warning", levelPill(w.level, w.kind), h("span",
+      warningTitle({ kind: w.kind, course_id: "" }).replace(/( in)? $/, ""), " ",
+      w.probability != null && h("span.predicted", chance(w.probability)), " ",
+      w.change === "new" ? h("span.tag.new", "New") : [changeTag(w), " ", h("small", `since ${day(w.first_raised_on)}`)]));
+  const reasons = (group) => [...new Set(group.flatMap((w) => w.reasons.split("; ")))];
+  const columns = [
+    { title: "About", text: true, cell: subject },
+    { title: "Warning and risk", text: true, cell: (group) => group.map(warning) },
+    { title: "Why", text: true, cell: (group) => h("ul", reasons(group).map((reason) => h("li", sentence(reason)))) },
+  ];
   const ending = (w) => h("li", `${warningTitle(w)}: ${w.resolved_because}, ${day(w.ended_on)}`);
   return [
-    open.length ? h("div.card.scrolls.warnings", simpleTable(columns, open)) : h("p.card", "No open warning."),
+    open.length ? h("div.card.scrolls.warnings", simpleTable(columns, groups)) : h("p.card", "No open warning."),
     ended.length > 0 && h("details", { open: open.length ? null : "" },
       h("summary", `Recently resolved (${ended.length})`), h("ul", ended.map(ending))),
   ];
+}
+
+/** An official or rounded figure is shown as it is. Any other has two decimals, unless 1.996 would then pass for 2. */
+function mark(row, name) {
+  const value = row[name];
+  if (value == null) return "–";
+  const rounded = value.toFixed(scale.decimals);
+  const misleads = row.is_official || Number.isInteger(+rounded);
+  return misleads && +rounded !== value ? String(value) : rounded;
 }
 
 function recordOf({ path, grades, dimensions }, course) {
@@ -66,8 +82,8 @@ function recordOf({ path, grades, dimensions }, course) {
   ].filter(Boolean);
   const terms = [
     { title: "Term", text: true, cell: termOf },
-    { title: sentence(unit), cell: (row) => mark(row[`term_${key}`]) },
-    { title: "Cumulative", cell: (row) => mark(row[`cumulative_${key}`]) },
+    { title: sentence(unit), cell: (row) => mark(row, `term_${key}`) },
+    { title: "Cumulative", cell: (row) => mark(row, `cumulative_${key}`) },
     { title: "Credits earned", cell: (row) => `${count(row.credits_earned)} of ${count(row.credits_attempted)}` },
     { title: "Standing", cell: standing },
   ];
@@ -79,12 +95,12 @@ function recordOf({ path, grades, dimensions }, course) {
   return [
     h("div.grid.figures",
       tile(standing(last), `standing after ${termOf(last)}`),
-      tile(mark(last[`cumulative_${key}`]), `cumulative ${unit}`),
+      tile(mark(last, `cumulative_${key}`), `cumulative ${unit}`),
       tile(count(last.cumulative_credits), "credits earned"),
       tile(count(last.failed_credits), "failed credits not made good")),
     doubts.length > 0 && h("p.caution", doubts.join(" ")),
     h("div.grid",
-      card(`${sentence(unit)} by term`, pathChart(path, careers, key)),
+      path.length > 1 && card(`${sentence(unit)} by term`, pathChart(path, careers, key)),
       dimensions.length > 0 && card("Against classmates, by kind of course", dimensionsChart(dimensions)),
       card("Terms", simpleTable(terms, path)),
       grades.length > 0 && card("Latest grades", simpleTable(results, grades))),
@@ -105,7 +121,7 @@ function pathChart(path, careers, key) {
   const marks = traces.flatMap((trace) => trace.y).filter((value) => value != null);
   const isOnScale = best != null && scale.uses_scores === (key === "average") && marks.every((value) => (value - worst) * (best - value) >= 0);
   return chart(h("div.chart"), "The figures of the table of terms", traces, {
-    x: { type: "category", categoryarray: path.map((row) => plain(row.term)), showgrid: false },
+    x: termAxis(path.map((row) => row.term)),
     y: isOnScale ? { range: [worst, best + (best - worst) / 40] } : { rangemode: "tozero" },
     hovermode: "x unified",
     height: 230,
@@ -119,10 +135,10 @@ function dimensionsChart(dimensions) {
   const reach = Math.max(2, ...scores.map((score) => Math.ceil(Math.abs(score))));
   const bars = {
     type: "bar", orientation: "h", x: scores, y: names, width: 0.55,
-    marker: { color: scores.map((score) => (score < 0 ? "#8a6d5a" : BLUE)) },
+    marker: { color: scores.map((score) => (score < 0 ? "#66717e" : BLUE)) },
     hovertemplate: "%{x:+.1f} standard deviations<extra></extra>",
   };
-  return chart(h("div.chart"), names.map((name, at) => `${name}: ${mark(scores[at])}`).join("; "), [bars], {
+  return chart(h("div.chart"), names.map((name, at) => `${name}: ${fixed(scores[at])}`).join("; "), [bars], {
     x: { range: [-reach, reach], zeroline: true, zerolinecolor: MUTED, title: { text: "← behind · standard deviations · ahead →", font: { size: 12 } } },
     y: { type: "category", categoryarray: names, range: [4.5, -0.5] },
     height: 230,
@@ -155,8 +171,8 @@ function predictionsOf({ risks, segment, courses }, course) {
     { title: "Term", text: true, cell: (row) => row.term },
     has("predicted_grade") && { title: "Grade (80% range)", cell: forecast },
     ends && { title: ends, cell: (row) => row.predicted_grade != null && intervalBar(row) },
-    has("fail_probability") && { title: ["Risk of failing,", h("br"), "by grades"], cell: (row) => h("span.predicted", chance(row.fail_probability)) },
-    has("does_not_pass") && { title: ["Of failing or dropping,", h("br"), "by activity"], cell: (row) => h("span.predicted", chance(row.does_not_pass)) },
+    has("fail_probability") && { title: ["May fail,", h("br"), "by grades"], cell: (row) => h("span.predicted", chance(row.fail_probability)) },
+    has("does_not_pass") && { title: ["May fail or drop,", h("br"), "by activity"], cell: (row) => h("span.predicted", chance(row.does_not_pass)) },
   ].filter(Boolean);
   return [
     risks.length + segment.length > 0 && h("div.grid.figures", risks.map(risk), segment.map(kind)),
@@ -171,9 +187,9 @@ function activityOf(courses, course) {
     return h("span", { title, role: "img", "aria-label": title },
       h("i", { style: `height: ${(100 * days) / 7}%` }),
       usual != null && h("u", { style: `bottom: ${(100 * usual) / 7}%` }),
-      h("small", row.active_days.length <= 16 || at % 4 === 0 ? row.first_week + at : ""));
+      h("small", at % Math.ceil(row.active_days.length / 9) === 0 ? row.first_week + at : ""));
   };
   const tracked = courses.filter((row) => row.active_days);
   const figure = (row) => h("figure.card", h("h3", course(row)), h("div.weeks", row.active_days.map(week(row))));
-  return tracked.length > 0 && h("div.grid", tracked.map(figure));
+  return tracked.length > 0 && h(`div.grid${tracked.some((row) => row.active_days.length > 16) ? ".long" : ""}`, tracked.map(figure));
 }

@@ -83,7 +83,7 @@ select readers.reader, readers.shard, reader_courses.* exclude (teacher)
 from readers inner join reader_courses using (student_id)
 where coalesce(teacher, readers.reader) = readers.reader;
 
--- An instructor is told what happened in their own course. Any other reason may name the student's other grades.
+-- An instructor is told what happened in their own course. Any other reason may name other grades, or a leave.
 create temp macro reasons_in_class(reasons) as coalesce(nullif(array_to_string(list_filter(
     string_split(reasons, '; '),
     lambda reason: regexp_matches(reason, concat_ws(
@@ -98,8 +98,16 @@ with seen as (
     from readers inner join recent_warnings using (student_id)
     where not is_for_instructors()
     union all
-    select reader, shard, recent_warnings.* replace (reasons_in_class(reasons) as reasons)
-    from seen_courses inner join recent_warnings using (student_id, career, term, course_id)
+    select
+        reader,
+        shard,
+        recent_warnings.* replace (
+            reasons_in_class(reasons) as reasons,
+            if(is_open or students.status = 'active', resolved_because, 'no longer applies') as resolved_because
+        )
+    from seen_courses
+    inner join recent_warnings using (student_id, career, term, course_id)
+    inner join students using (student_id, career)
     where is_for_instructors()
 )
 
@@ -121,15 +129,20 @@ with warned as (
         arg_min(course_id, place) filter (is_open) as course_id,
         arg_min(reasons, place) filter (is_open) as reasons,
         list(distinct kind order by kind) filter (is_open) as kinds,
+        string_agg(distinct course_id, ' ' order by course_id) filter (is_open) as courses,
         count(*) filter (is_open) as warnings,
         sum(3 ** severity(level)) filter (is_open) as weight,
         max(probability) filter (is_open) as probability,
+        -- A warning can end because things got worse, as when the student goes silent or drops the course.
         case
             when bool_or(change = 'new') then 'new'
             when bool_or(change = 'worse') then 'worse'
-            when bool_or(change = 'better') then 'better'
-            when bool_or(change = 'resolved') then if(bool_or(is_open), 'better', 'resolved')
-        end as change
+            when not bool_or(is_open) then if(bool_or(change = 'resolved'), 'resolved', null)
+            when arg_min(change, place) = 'better' then 'better'
+        end as change,
+        arg_min({ 'kind': kind, 'course_id': course_id }, (change != 'new', place))
+        filter (change in ('new', 'worse')) as changed,
+        arg_min(resolved_because, place) filter (change = 'resolved') as resolved_because
     from (select * replace (coalesce(course_id, '') as course_id) from seen_warnings)
     group by all
 )
@@ -146,7 +159,7 @@ select
     readers.program,
     readers.cohort,
     readers.adviser,
-    readers.status,
+    if(is_for_instructors(), null, readers.status) as status,
     warned.* exclude (reader, student_id, weight, probability),
     caseload.next_step,
     caseload.follow_up,

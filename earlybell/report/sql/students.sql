@@ -3,6 +3,17 @@ create temp view advised as
 select reader, shard, student_id from readers
 where not is_for_instructors();
 
+-- Averages have three decimals only where the settings or the registrar round every one of them so.
+create temp view scale as
+with marks as (
+    select unnest([term_gpa, cumulative_gpa, term_average, cumulative_average]) as mark from student_terms
+)
+
+select
+    *,
+    (select if(bool_and(mark = round(mark, 3)) and bool_or(mark != round(mark, 2)), 3, 2) from marks) as decimals
+from grade_range;
+
 create temp view student_warnings as
 select
     reader, shard, student_id, place, kind, course_id, level, reasons, is_open, change, first_raised_on, ended_on,
@@ -23,7 +34,10 @@ select advised.*, term, course_id, sitting, grade, outcome, credits, term_index 
 from advised
 inner join transcript using (student_id)
 inner join terms using (term)
-where is_current and term_index >= coalesce((select max(term_index) from terms where is_latest), 0);
+where is_current
+qualify term_index >= coalesce(
+    max(term_index) filter (terms.kind = 'regular' and is_finished) over (partition by reader, student_id), 0
+);
 
 create temp view student_dimensions as
 select advised.*, dimension, round(arg_max(cumulative_score, term_index), 2) as score

@@ -1,6 +1,8 @@
 -- The pages about no one student. Groups under ten are left out.
+create temp macro rate_places() as if(getvariable('audience') = 'summary', 2, 4);
+
 create temp view course_links as
-select course_id, predecessor_id, program, rank as place, round(correlation, 2) as correlation, told(students) as students
+select course_id, predecessor_id, program, rank as place, correlation, told(students) as students
 from course_predecessors
 where rank <= 3 and weight > 0 and course_predecessors.students >= 10;
 
@@ -18,6 +20,7 @@ warned as (
 
 later as (
     select predecessor_id as course_id, count(distinct course_id) as later_courses from course_links
+    where place = 1
     group by all
 )
 
@@ -25,8 +28,8 @@ select
     course_id,
     title,
     told(attempts) as attempts,
-    round(fail_rate, 2) as fail_rate,
-    round(withdrawal_rate, 2) as withdrawal_rate,
+    round(fail_rate, rate_places()) as fail_rate,
+    round(withdrawal_rate, rate_places()) as withdrawal_rate,
     told(round(attempts * (fail_rate + withdrawal_rate))::bigint) as lost,
     coalesce(later_courses, 0) as later_courses,
     if(registered.students >= 10, told(registered.students), null) as registered,
@@ -82,12 +85,15 @@ calibrated as (
     group by all
 ),
 
-results as (
-    select
-        target, population,
-        arg_max(term_risk_results, term_index) as result
-    from term_risk_results inner join terms using (term)
+outcomes as (
+    select term, target, population, actual_rate, expected_rate, auc, warned, found, has_drifted from term_risk_results
     where outcomes >= 10
+    union all by name
+    select * exclude (kind, outcomes), kind as target, 'all' as population from course_warning_results
+),
+
+results as (
+    select target, population, arg_max(outcomes, term_index) as result from outcomes inner join terms using (term)
     group by all
 ),
 
