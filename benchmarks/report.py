@@ -17,9 +17,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from earlybell.database import connect, literal
+from earlybell.database import connect
 from earlybell.report import write_report
 from earlybell.report.exporting import export
+from earlybell.warehouse import reading
 
 COPIED_TEXT = ("student_id", "warning_id", "adviser", "instructor")
 CHARTS = """window.Plotly
@@ -42,8 +43,7 @@ def enlarge(small, large, students):
 
 
 def plain_table(warehouse, page):
-    with connect() as connection:
-        connection.execute(f"attach {literal(warehouse)} as db (read_only); use db")
+    with reading(warehouse) as connection:
         rows = connection.sql("""
             select student_id, students.program, students.adviser, level, reasons
             from students left join caseload using (student_id) where status = 'active'

@@ -22,8 +22,6 @@ LONGEST_NAME = 50
 
 def export(warehouse: Path, audience: Audience, out: Path | None) -> tuple[Path, list[str]]:
     """Return the folder and its files' names. Files appear once all are written, and never replace others."""
-    if not warehouse.is_file():
-        raise Refusal(f"{warehouse} does not exist. Check the project's path, and publish it with `earlybell run`.")
     try:
         with opened(warehouse, audience) as source:
             _check_readers(source)

@@ -10,8 +10,9 @@ from typing import Any, Literal
 
 import duckdb
 
-from earlybell.database import connect, literal
+from earlybell.database import literal
 from earlybell.report.formats import HERE
+from earlybell.warehouse import reading
 
 Audience = Literal["university", "summary", "adviser", "program", "instructor"]
 Row = dict[str, Any]
@@ -42,10 +43,10 @@ class Source:
 
 @contextmanager
 def opened(warehouse: Path, audience: Audience) -> Iterator[Source]:
-    # With no temporary directory, nothing about students can spill into the working directory.
-    with connect(temp_directory="") as connection:
-        connection.execute(f"attach {literal(warehouse)} as published (read_only); use published")
-        connection.execute(f"set enable_progress_bar = false; set variable audience = {literal(audience)}")
+    with reading(warehouse) as connection:
+        # With no temporary directory, nothing about students can spill into the working directory.
+        connection.execute("set temp_directory = ''; set enable_progress_bar = false")
+        connection.execute(f"set variable audience = {literal(audience)}")
         for script in SCRIPTS:
             connection.execute((HERE / "sql" / f"{script}.sql").read_text(encoding="utf-8"))
         yield Source(connection, audience, warehouse.with_name(".simulated").exists())
