@@ -59,7 +59,7 @@ def _models(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
         from models
         left join overall as blend on models.model_id = blend.model_id and blend.candidate = 'blend'
         left join overall as rule on models.model_id = rule.model_id and rule.candidate = 'rule'
-        where models.is_current order by task != 'term_risk', task = 'segments', models.rowid
+        where models.is_current order by models.task != 'term_risk', models.task = 'segments', models.rowid
     """).fetchall():
         name = target if population in ("all", "continuing") else f"{target}, {population} students"
         if skipped:
