@@ -20,6 +20,7 @@ PREDICTIONS = """
     insert into calibration by name
     select model_id, tenth, tenth / 20 as expected_rate, tenth / 21 as actual_rate
     from models, range(1, 11) as tenths (tenth) where target = 'course_grade';
+    insert into course_warning_results values ('2024SP', 'course_grade', 200, 0.1, 20, 9);
     insert into grade_forecasts by name
     select student_id, career, term, course_id, if(course_id = 'MATH2', 1.7, 3.9) as predicted_grade,
         0.7 as lower_grade, 2.7 as upper_grade, 0.37 as fail_probability, course_id = 'MATH2' as is_predictable

@@ -121,6 +121,7 @@ def test_text_stays_text_on_every_page(published, tab, visit):
 def test_models_and_data_quality_say_what_was_found(visit):
     page = visit("models")
     expect(page).to_contain_text("40 warnings found 30 of 80 cases: 8 more than")
+    expect(page).to_contain_text("In 2024SP, 45% of 20 warnings came true")
     expect(page.locator(".chart .point")).to_have_count(10)
     expect(page).to_contain_text("Skipped, as")
     expect(visit("quality").locator("tr", has_text="S34")).to_have_text("S342024SPterm_gpa3.54")

@@ -1,6 +1,7 @@
 // The data lies in the page as gzipped packs, which are opened when a page first needs them.
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 const opened = new Map();
+const collator = new Intl.Collator(undefined, { numeric: true });
 
 async function unpack(name) {
   const element = byId(`pack-${name}`) ?? (await parsed.then(() => byId(`pack-${name}`)));
@@ -18,10 +19,11 @@ function rowsOf(columns) {
     for (const name of names) row[name] = columns[name][at];
     return row;
   });
-  return "place" in columns ? rows.sort((one, other) => one.place - other.place) : rows;
+  const order = (one, other) => one.place - other.place || collator.compare(one.course_id, other.course_id);
+  return "place" in columns ? rows.sort(order) : rows;
 }
 
-/** A pack's tables, each a list of rows in the order of its column `place`. */
+/** A pack's tables, each a list of rows in the order of `place`, and then of course. */
 function load(name) {
   const tables = (text) => Object.entries(JSON.parse(text)).map(([table, columns]) => [table, rowsOf(columns)]);
   if (!opened.has(name)) opened.set(name, unpack(name).then(tables).then(Object.fromEntries));

@@ -18,12 +18,14 @@ async function showStudent(page, id) {
     student.adviser && `adviser: ${student.adviser}`,
     isAway(student) && `status: ${spaced(student.status)}`,
   ];
-  const followUp = student.follow_up && ` Last follow-up: ${spaced(student.follow_up)}, ${day(student.followed_up_on)}.`;
+  const followUp = student.follow_up && [
+    h("br"), h("b", "Last follow-up: "), `${spaced(student.follow_up)}, ${day(student.followed_up_on)}`,
+  ];
   fill(
     page,
     h("h1", { tabindex: -1 }, nameOf(student)),
     h("p", sentence(facts.filter(Boolean).join(" · "))),
-    student.next_step && h("p.next", h("b", "Next step. "), student.next_step, followUp),
+    student.next_step && h("p.next", h("b", "Next step: "), student.next_step, followUp),
     warningsOf(own.warnings, titles),
     part("record", "On record", "From the registrar's exports.", recordOf(own, course)),
     part("forecast", "Predicted", "Estimates from earlier students like this one. They are not grades or standing.",
@@ -139,7 +141,7 @@ function dimensionsChart(dimensions) {
     hovertemplate: "%{x:+.1f} standard deviations<extra></extra>",
   };
   return chart(h("div.chart"), names.map((name, at) => `${name}: ${fixed(scores[at])}`).join("; "), [bars], {
-    x: { range: [-reach, reach], zeroline: true, zerolinecolor: MUTED, title: { text: "← behind · standard deviations · ahead →", font: { size: 12 } } },
+    x: { range: [-reach, reach], zeroline: true, zerolinecolor: MUTED, title: { text: "Standard deviations ahead", font: { size: 12 } } },
     y: { type: "category", categoryarray: names, range: [4.5, -0.5] },
     height: 230,
   });

@@ -1,6 +1,5 @@
 // A column is {title, cell(row), key(row) to sort by, text: left-aligned, down: sorts from the largest first}.
 const [PAGE_ROWS, PRINTED_ROWS] = [50, 1000];
-const collator = new Intl.Collator(undefined, { numeric: true });
 
 const cellTag = (tag, column) => (column.text ? `${tag}.text.wraps` : tag);
 const bodyRows = (columns, rows) =>
