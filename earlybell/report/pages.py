@@ -14,7 +14,7 @@ from earlybell.report.formats import HERE, templates
 from earlybell.report.packing import pack, shared_packs, student_packs
 from earlybell.report.source import WORDS, Source
 
-SCRIPTS = ("elements", "packs", "charts", "table", "caseload", "student", "courses", "router")
+SCRIPTS = ("elements", "packs", "charts", "table", "caseload", "student", "record", "predictions", "courses", "router")
 TITLES = {
     "overview": "Overview",
     "caseload": "Caseload",

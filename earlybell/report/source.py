@@ -17,7 +17,7 @@ from earlybell.warehouse import reading
 Audience = Literal["university", "summary", "adviser", "program", "instructor"]
 Row = dict[str, Any]
 WORDS = tomllib.loads((HERE / "words.toml").read_text(encoding="utf-8"))
-SCRIPTS = ("readers", "students", "overview", "university", "quality", "sheets")
+SCRIPTS = ("readers", "caseloads", "students", "overview", "university", "models", "quality", "sheets")
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,12 @@ async function buildCaseload() {
   };
   const labels = Object.entries(filters).map(([name, { label, any = "Any", options }]) => {
     const choices = [["", any], ...options].map(([value, text]) => h("option", { value }, text));
-    return h("label", { hidden: options.length > 1 ? null : "" }, label, h("select", { name, onchange: apply }, choices));
+    return h(
+      "label",
+      { hidden: options.length > 1 ? null : "" },
+      label,
+      h("select", { name, onchange: apply }, choices),
+    );
   });
   const box = h("label.search", "Search", searchBox("Name, id, course or reason", apply));
   const form = h("form.filters", { role: "search", onsubmit: () => false }, box, labels);

@@ -71,7 +71,11 @@ function showTrends(holder) {
   const names = [...new Set(lines.map(nameOf))];
   const wholes = lines.filter((row) => row.grouped_by === "all");
   const figures = wholes.map(() => h("div.chart"));
-  const choice = h("select", { onchange: draw }, names.map((name) => h("option", { value: name }, name)));
+  const choice = h(
+    "select",
+    { onchange: draw },
+    names.map((name) => h("option", { value: name }, name)),
+  );
   if (audience === "program") choice.value = names.at(-1);
 
   function draw() {
@@ -82,7 +86,9 @@ function showTrends(holder) {
         own && line("Actual", own.terms, own.actual, BLUE),
         own && line("Expected", own.terms, own.expected, VIOLET, "dot"),
       ].filter(Boolean);
-      const said = own?.terms.map((term, i) => `${term}: ${percent(own.actual[i])}, expected ${percent(own.expected[i])}`);
+      const said = own?.terms.map(
+        (term, i) => `${term}: ${percent(own.actual[i])}, expected ${percent(own.expected[i])}`,
+      );
       chart(figures[at], said?.join("; ") ?? "Too few students", traces, {
         x: termAxis(whole.terms),
         y: { tickformat: ".0%", hoverformat: ".1%", rangemode: "tozero" },

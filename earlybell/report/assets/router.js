@@ -4,17 +4,19 @@ const once = (build) => {
   return () => (built ??= build() ?? true);
 };
 const caseload = once(buildCaseload);
-const PAGES = new Map(Object.entries({
-  overview: once(async () => {
-    if (byId("first")) await showFirstStudents();
-    if (byId("trends")) showTrends(byId("trends"));
+const PAGES = new Map(
+  Object.entries({
+    overview: once(async () => {
+      if (byId("first")) await showFirstStudents();
+      if (byId("trends")) showTrends(byId("trends"));
+    }),
+    caseload: async (_, parameters) => (await caseload())(parameters),
+    student: (page, parameters) => showStudent(page, parameters.get("id")),
+    courses: once(buildCourses),
+    course: (page, parameters) => showCourse(page, parameters.get("id")),
+    models: once(() => document.querySelectorAll("[data-calibration]").forEach(showCalibration)),
   }),
-  caseload: async (_, parameters) => (await caseload())(parameters),
-  student: (page, parameters) => showStudent(page, parameters.get("id")),
-  courses: once(buildCourses),
-  course: (page, parameters) => showCourse(page, parameters.get("id")),
-  models: once(() => document.querySelectorAll("[data-calibration]").forEach(showCalibration)),
-}));
+);
 const PARENTS = { student: "caseload", course: "courses" };
 const left = new Map();
 let turns = 0;
@@ -28,7 +30,8 @@ async function route(event) {
   await PAGES.get(name)?.(page, new URLSearchParams(query));
   if (turn !== turns) return;
   for (const section of document.querySelectorAll("main > section")) section.hidden = section !== page;
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${PARENTS[name] ?? name}` ? "page" : null;
+  for (const tab of document.querySelectorAll("nav a"))
+    tab.ariaCurrent = tab.hash === `#${PARENTS[name] ?? name}` ? "page" : null;
   document.body.dataset.page = name;
   if (!event) return;
   // Coming back from a student or a course, the reader goes on where they were in the list.

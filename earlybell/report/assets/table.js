@@ -3,10 +3,18 @@ const [PAGE_ROWS, PRINTED_ROWS] = [50, 1000];
 
 const cellTag = (tag, column) => (column.text ? `${tag}.text.wraps` : tag);
 const bodyRows = (columns, rows) =>
-  rows.map((row) => h("tr", columns.map((column) => h(cellTag("td", column), column.cell(row)))));
+  rows.map((row) =>
+    h(
+      "tr",
+      columns.map((column) => h(cellTag("td", column), column.cell(row))),
+    ),
+  );
 
 function simpleTable(columns, rows) {
-  const head = h("tr", columns.map((column) => h(cellTag("th", column), column.title)));
+  const head = h(
+    "tr",
+    columns.map((column) => h(cellTag("th", column), column.title)),
+  );
   return h("table", h("thead", head), h("tbody", bodyRows(columns, rows)));
 }
 
@@ -62,7 +70,9 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 
 /** The rows that hold every word of the query, in any order, case or accent. */
 function search(rows, query, textsOf) {
-  const wanted = folded(query).split(/[\s,]+/).filter(Boolean);
+  const wanted = folded(query)
+    .split(/[\s,]+/)
+    .filter(Boolean);
   if (!wanted.length) return rows;
   return rows.filter((row) => {
     row.searched ??= folded(textsOf(row).join(" "));
