@@ -2,6 +2,7 @@
 
 import gc
 import os
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
@@ -49,7 +50,9 @@ def _invoke(project: Project, parsed: Any, *arguments: str) -> Any:
     places = ["--project-dir", folder, "--profiles-dir", folder, "--target-path", scratch, "--log-path", scratch]
     quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json"]
     try:
-        outcome = dbtRunner(parsed).invoke([*arguments, *places, *quiet])
+        # dbt inspects every frame of its caller's stack, which can take seconds. A new thread has next to none.
+        with ThreadPoolExecutor(1) as thread:
+            outcome = thread.submit(dbtRunner(parsed).invoke, [*arguments, *places, *quiet]).result()
     finally:
         # dbt keeps the database's write lock until its connections are closed and collected.
         DuckDBConnectionManager.close_all_connections()

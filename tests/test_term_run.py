@@ -140,7 +140,7 @@ def test_a_new_term_builds_on_the_stored_network_and_nothing_is_pickled(spring):
     assert {path.suffix for path in spring.project.record.rglob("*.*")} == {".json", ".parquet", ".skops"}
 
 
-def test_the_dag_publishes_the_same_tables(autumn, campus, tmp_path):
+def test_the_dags_publish_the_same_tables(autumn, campus, tmp_path):
     shutil.copytree(
         autumn.folder, campus.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("state", "*.duckdb")
     )
@@ -150,7 +150,8 @@ def test_the_dag_publishes_the_same_tables(autumn, campus, tmp_path):
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
     }
     options = json.dumps({"project": str(campus.folder), "as_of": str(autumn.as_of)})
-    for command in (["db", "migrate"], ["dags", "test", "earlybell_term", "--conf", options]):
+    dags = [["dags", "test", dag, "--conf", options] for dag in ("earlybell_term", "earlybell_weekly")]
+    for command in (["db", "migrate"], *dags):
         result = subprocess.run(
             [sys.executable, "-m", "airflow", *command],
             env=os.environ | airflow,
@@ -160,3 +161,4 @@ def test_the_dag_publishes_the_same_tables(autumn, campus, tmp_path):
         )
         assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
     assert campus.tables() == autumn.tables()
+    assert campus.rows("select status from runs") == [("published",)] * 2
