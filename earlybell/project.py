@@ -30,6 +30,11 @@ class Project:
         return self.source / "earlybell.toml"
 
     @property
+    def simulated_mark(self) -> Path:
+        """Present in a demo, so that its report says that no student in it is real."""
+        return self.source / ".simulated"
+
+    @property
     def inbox(self) -> Path:
         return self.source / "inbox"
 

@@ -54,5 +54,7 @@ def _take_steps_aside(
                 shutil.copytree(project.record, aside.record)
         job = _take_steps(aside, as_of, accept, console)
         aside.warehouse.replace(out.warehouse)
+    if project.simulated_mark.exists():
+        shutil.copy(project.simulated_mark, out.simulated_mark)
     publish_report(out, job.settings)
     return job

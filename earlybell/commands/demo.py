@@ -19,7 +19,7 @@ def demo(
     from earlybell.simulator import simulate
 
     # Simulated rows must never land among real ones, so only this same demo may be there already.
-    mark, described = Project.at(folder).source / ".simulated", f"students = {students}, seed = {seed}\n"
+    mark, described = Project.at(folder).simulated_mark, f"students = {students}, seed = {seed}\n"
     if not mark.is_file() or mark.read_text(encoding="utf-8") != described:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise Refusal(f"{folder} already holds something else. Name a new folder: earlybell demo DIR")

@@ -61,12 +61,13 @@ def read_labelled(context: TaskContext, target: str, features: pd.DataFrame) -> 
 
 
 def usable_inputs(target: str, labelled: pd.DataFrame, today: pd.DataFrame) -> list[str]:
-    """An input must vary in the history, and be known for someone today."""
+    """An input must vary in the history. One that nobody has today is kept only if recent terms have lacked it too."""
     unusable = NOT_INPUTS + (ONLY_IF_ATTENDING if target == "leaves" else [])
+    was_lacking = (labelled.groupby("term_index").count().tail(2) == 0).any()
     return [
         name
         for name in today.columns.drop(unusable)
-        if today[name].notna().any() and labelled[name].nunique(dropna=False) > 1
+        if (today[name].notna().any() or was_lacking[name]) and labelled[name].nunique(dropna=False) > 1
     ]
 
 

@@ -40,6 +40,10 @@ class Student:
         return "in their last term here" if self["terms_away"] > 0 else "last term"
 
 
+def _count(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
 def _cumulative(student: Student) -> str | None:
     if not student.has("cumulative_mark"):
         return None
@@ -63,11 +67,11 @@ def _failures(student: Student) -> str | None:
         return f"failed no credits {student.when}" if student["credits_lost"] == 0 else None
     if student["credits_lost"] > 0 and student.has("credits_attempted"):
         verb = "failed" if student.has("failed_credits") else "did not earn"
-        return f"{verb} {student['credits_lost']:g} of {student['credits_attempted']:g} credits {student.when}"
+        return f"{verb} {student['credits_lost']:g} of {_count(student['credits_attempted'], 'credit')} {student.when}"
     if student["credits_withdrawn"] > 0:
-        return f"withdrew from {student['credits_withdrawn']:g} credits {student.when}"
+        return f"withdrew from {_count(student['credits_withdrawn'], 'credit')} {student.when}"
     if student["failed_credits"] > 0:
-        return f"{student['failed_credits']:g} failed credits are not yet made good"
+        return f"{_count(student['failed_credits'], 'failed credit')} still to make good"
     return f"has earned {student['pace']:.0%} of the credits attempted" if student["pace"] < 0.95 else None
 
 
@@ -75,19 +79,18 @@ def _load(student: Student) -> str | None:
     if not student.has("credits_attempted"):
         return None
     before = f", down from {student['previous_credits']:g}" if student["credits_change"] <= -3 else ""
-    return f"took {student['credits_attempted']:g} credits {student.when}{before}"
+    return f"took {_count(student['credits_attempted'], 'credit')} {student.when}{before}"
 
 
 def _gaps(student: Student) -> str | None:
     missed = np.nansum([student["terms_missed_to_date"], student["terms_away"]])
-    return f"has been away for {missed:g} term{'s' * int(missed > 1)}" if missed and student.is_at_risk else None
+    return f"has been away for {_count(missed, 'term')}" if missed and student.is_at_risk else None
 
 
 def _stage(student: Student) -> str | None:
     if not student.has("terms_enrolled") or not student.has("cumulative_credits"):
         return None
-    terms = student["terms_enrolled"]
-    return f"has {student['cumulative_credits']:g} credits after {terms:g} term{'s' * int(terms != 1)}"
+    return f"has {_count(student['cumulative_credits'], 'credit')} after {_count(student['terms_enrolled'], 'term')}"
 
 
 def _program(student: Student) -> str | None:
@@ -142,7 +145,11 @@ TOPICS: dict[Callable[[Student], str | None], str] = {
 def _predictor(name: str) -> Callable[[Student], str | None]:
     def say(student: Student) -> str | None:
         value = f"{student[name]:g}" if isinstance(student[name], float) else student[name]
-        return f"{name.removeprefix(PREFIX).replace('_', ' ')} is {value}" if student.has(name) else None
+        return (
+            f"{name.removeprefix(PREFIX).replace('_', ' ').replace('gpa', 'GPA')} is {value}"
+            if student.has(name)
+            else None
+        )
 
     return say
 
