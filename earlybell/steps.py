@@ -112,9 +112,10 @@ def _intake(job: Job) -> None:
     job.run.deliveries += [delivery.number for delivery in new]
     job.run.save(job.project)
     kinds = {delivery.kind for delivery in deliveries(job.project) if delivery.rows_loaded}
-    for needed in ({"calendar"}, {"grades", "term_records"}):
-        if not kinds & needed:
-            folders = " or ".join(f"inbox/{kind}/" for kind in sorted(needed))
+    # In its very first term a university has no results yet, but its mid-terms can still warn.
+    for needed in (["calendar"], ["grades", "term_records", "registrations", "interim_grades"]):
+        if kinds.isdisjoint(needed):
+            folders = " or ".join(f"inbox/{kind}/" for kind in needed[:2])
             raise Refusal(f"No rows have been delivered in {folders}. Put an export there, or use `earlybell init`.")
 
 

@@ -111,6 +111,14 @@ def test_a_run_succeeds_while_another_process_holds_the_warehouse_open(campus):
     assert campus.rows("select count(*) from student_terms") == [(4,)]
 
 
+def test_a_university_without_any_results_yet_is_warned_of_a_failing_mid_term(new_campus):
+    campus = new_campus().deliver({
+        "registrations/fall.csv": "student_id,term,course_id\nS1,2023FA,M\n",
+        "interim_grades/fall.csv": "student_id,term,course_id,grade\nS1,2023FA,M,F\n",
+    })  # fmt: skip
+    assert campus.run().rows("select student_id, kinds from caseload") == [("S1", "course_grade")]
+
+
 def test_a_second_run_on_the_project_is_refused(campus):
     with locked(campus.project):
         result = earlybell("run", campus.folder)

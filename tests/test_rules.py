@@ -194,6 +194,18 @@ def test_built_in_scales(campus, scale, grades, expected):
     assert by_student(campus, "term_average, credits_earned, failed_credits")["S"] == expected
 
 
+def test_a_blank_is_a_registration_until_its_grade_is_known_and_can_take_a_grade_back(campus):
+    header, registered = (
+        "student_id,term,course_id,grade\n",
+        "select course_id, outcome from int_registrations order by 1",
+    )
+    campus.deliver({"grades/1.csv": header + "S,2023FA,M,\nS,2023FA,N,\n"})
+    campus.deliver({"grades/2.csv": header + "S,2023FA,M,A\nS,2023FA,N,F\n"})
+    assert campus.transcript("2023-10-01").work(registered) == [("M", None), ("N", None)]
+    campus.deliver({"grades/2.csv": header + "S,2023FA,M,A\nS,2023FA,N,\n"})
+    assert campus.transcript("2024-01-05").work(registered) == [("M", "passed"), ("N", None)]
+
+
 def test_a_rejected_row_marks_its_student_incomplete(campus):
     rows = "".join(f"S{number},2023FA,M,3,B\n" for number in range(200)) + "S1,2023FA,N,three,F\n"
     campus.deliver({"grades/all.csv": "student_id,term,course_id,credits,grade\n" + rows}).transcript()

@@ -43,6 +43,16 @@ def spring(new_campus, university, autumn):
     campus = new_campus()
     shutil.copytree(autumn.folder, campus.folder, dirs_exist_ok=True)
     university.write(campus.folder, through_term="2026SP")
+    # Last autumn's entrants come again under new ids, as the next term's.
+    students, grades = (university.exports[kind].astype({"student_id": str}) for kind in ("students", "grades"))
+    entrants = students[students["cohort"] == "2025FA"]
+    courses = grades[(grades["term"] == "2025FA") & grades["student_id"].isin(entrants["student_id"])]
+    for kind, rows in (
+        ("students", entrants.assign(cohort="2026FA")),
+        ("registrations", courses[["student_id", "course_id", "credits"]].assign(term="2026FA")),
+    ):
+        campus.deliver({f"{kind}/new.csv": rows.assign(student_id="NEW" + rows["student_id"]).to_csv(index=False)})
+    campus.entrants = courses["student_id"].nunique()
     return campus.run(university.through("2026SP").as_of)
 
 
@@ -130,6 +140,16 @@ def test_a_new_term_leaves_earlier_predictions_and_scores_them(autumn, spring):
     """)
     assert (outcomes, auc) == (len(truth), pytest.approx(roc_auc_score(*zip(*truth, strict=True)), abs=1e-5))
     assert found > 0
+
+
+def test_entering_students_are_scored_before_their_first_grade_or_said_to_be_unknown(spring):
+    entering = spring.rows("""
+        select target, count(*), bool_and(is_informed), bool_and(reasons = 'not enough information')
+        from term_risk where population = 'entering' and student_id like 'NEW%' group by all order by all
+    """)
+    assert entering == [("leaves", spring.entrants, False, True), ("poor_term", spring.entrants, True, False)]
+    assert spring.rows("from warnings where kind = 'leaves' and student_id like 'NEW%'") == []
+    assert spring.rows("from backtests where population = 'entering' and auc is not null") != []
 
 
 def test_a_new_term_builds_on_the_stored_network_and_nothing_is_pickled(spring):

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import duckdb
 
 from earlybell.database import literal
+from earlybell.project import Project
 from earlybell.report.formats import HERE
 from earlybell.warehouse import reading
 
@@ -49,4 +50,4 @@ def opened(warehouse: Path, audience: Audience) -> Iterator[Source]:
         connection.execute(f"set variable audience = {literal(audience)}")
         for script in SCRIPTS:
             connection.execute((HERE / "sql" / f"{script}.sql").read_text(encoding="utf-8"))
-        yield Source(connection, audience, warehouse.with_name(".simulated").exists())
+        yield Source(connection, audience, Project.at(warehouse.parent).simulated_mark.exists())

@@ -30,11 +30,11 @@ def fitted():
 def test_planted_kinds_are_found_counted_and_named(fitted):
     X, _, kind = planted(seed=1)
     assert (fitted.predict(X) == kind + 1).mean() > 0.99
-    assert [name.replace("very ", "").replace("Very ", "").lower() for name in fitted.names_] == [
-        "low marks, low hours",
-        "low marks, high hours",
-        "high marks, low hours",
-        "high marks, high hours",
+    assert [name.lower().replace("much ", "") for name in fitted.names_] == [
+        "lower marks, lower hours",
+        "lower marks, higher hours",
+        "higher marks, lower hours",
+        "higher marks, higher hours",
     ]
     assert fitted.cautions == []
 

@@ -41,7 +41,7 @@ class Trait:
         if size < NOTABLE:
             return f"middling {self.column}"
         side = "high" if self.difference > 0 else "low"
-        return own.get(side, f"{'very ' * (size >= STRIKING)}{side} {self.column}")
+        return own.get(side, f"{'much ' * (size >= STRIKING)}{side}er {self.column}")
 
 
 @dataclass

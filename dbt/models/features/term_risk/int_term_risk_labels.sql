@@ -26,7 +26,15 @@ windows as (
 ),
 
 students as (
-    select * from {{ ref('int_term_risk_students') }} inner join windows using (regular_index)
+    select students.*, windows.* exclude (regular_index), marks.is_poor, marks.term_mark as next_mark
+    from {{ ref('int_term_risk_students') }} as students
+    inner join windows on students.regular_index = windows.regular_index
+    left join {{ ref('int_marks') }} as marks
+        on
+            students.student_id = marks.student_id
+            and students.career = marks.career
+            and windows.next_index = marks.term_index
+            and not marks.is_as_then
 ),
 
 stays as (
@@ -34,59 +42,43 @@ stays as (
     union all
     -- A degree of the term itself counts too, where it was recorded late.
     select student_id, career, term_index as after_index, term_index from {{ ref('int_completions') }}
+),
+
+labels as (
+    select
+        *,
+        'poor_term' as target,
+        is_poor as happened,
+        poor_term_known_on as known_on,
+        trains_poor_term as is_trainable
+    from students
+    where is_poor is not null
+    union all by name
+    select
+        students.*,
+        'leaves' as target,
+        not exists (
+            select 1 from stays
+            where
+                stays.student_id = students.student_id
+                and stays.career = students.career
+                and stays.after_index >= students.term_index
+                and stays.term_index <= students.second_index
+        ) as happened,
+        students.leaves_known_on as known_on,
+        students.trains_leaves as is_trainable
+    from students
+    where
+        students.leaves_known_on is not null
+        and not exists (
+            select 1 from {{ ref('int_statuses') }} as statuses
+            where
+                statuses.student_id = students.student_id
+                and statuses.status in ('leave', 'away', 'non_degree', 'deceased')
+                and statuses.from_date <= students.second_end_date
+                and coalesce(statuses.to_date, 'infinity') > students.end_date
+        )
 )
 
-select
-    students.student_id,
-    students.career,
-    students.term,
-    students.term_index,
-    students.is_continuing,
-    'poor_term' as target,
-    marks.is_poor as happened,
-    students.poor_term_known_on as known_on,
-    students.trains_poor_term as is_trainable,
-    marks.term_mark as next_mark
-from students
-inner join {{ ref('int_marks') }} as marks
-    on
-        students.student_id = marks.student_id
-        and students.career = marks.career
-        and students.next_index = marks.term_index
-where not marks.is_as_then and marks.is_poor is not null
-union all
-select
-    students.student_id,
-    students.career,
-    students.term,
-    students.term_index,
-    students.is_continuing,
-    'leaves',
-    not exists (
-        select 1 from stays
-        where
-            stays.student_id = students.student_id
-            and stays.career = students.career
-            and stays.after_index >= students.term_index
-            and stays.term_index <= students.second_index
-    ),
-    students.leaves_known_on,
-    students.trains_leaves,
-    marks.term_mark
-from students
-left join {{ ref('int_marks') }} as marks
-    on
-        students.student_id = marks.student_id
-        and students.career = marks.career
-        and students.next_index = marks.term_index
-        and not marks.is_as_then
-where
-    students.leaves_known_on is not null
-    and not exists (
-        select 1 from {{ ref('int_statuses') }} as statuses
-        where
-            statuses.student_id = students.student_id
-            and statuses.status in ('leave', 'away', 'non_degree', 'deceased')
-            and statuses.from_date <= students.second_end_date
-            and coalesce(statuses.to_date, 'infinity') > students.end_date
-    )
+select student_id, career, term, term_index, is_continuing, target, happened, known_on, is_trainable, next_mark
+from labels

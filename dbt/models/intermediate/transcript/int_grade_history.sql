@@ -44,11 +44,8 @@ latest_of_each_sitting as (
     qualify
         row_number() over (
             partition by {{ attempt }}, spans.valid_from, spans.after_term, versions.sitting
-            -- A blank is a registration, so it never hides a grade.
             order by
-                versions.sequence desc nulls last,
-                if(versions.outcome is null and not versions.is_void, null, versions.known_on) desc nulls last,
-                versions.delivery desc, versions.line desc
+                versions.sequence desc nulls last, versions.known_on desc, versions.delivery desc, versions.line desc
         ) = 1
 ),
 
@@ -85,8 +82,7 @@ select
 from history
 cross join {{ ref('int_as_of') }} as run
 cross join {{ ref('stg_settings') }} as settings
--- A blank grade is a registration, and is known long before its course ends.
 where
     not history.is_void
-    and (history.valid_from <= run.as_of or history.outcome is null)
+    and history.valid_from <= run.as_of
     and history.valid_from <= coalesce(history.valid_to, 'infinity')

@@ -66,7 +66,8 @@ select
     if(is_averaged, score, null)::decimal(9, 4) as score,
     repeat_flag,
     is_void,
-    known_on,
+    -- A blank grade is a registration, and stands from the outset, unless it takes back a grade delivered earlier.
+    if(outcome is null and not is_void and changed_on is null, date '0001-01-01', known_on) as known_on,
     dropped_on,
     sitting = 'makeup' and recorded_on is null and changed_on is null as is_undated_makeup,
     delivery,
