@@ -16,8 +16,8 @@ lint: .venv/installed-test
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint dbt --processes 0
 
-wheel-test: .venv/installed-test
-	PYTHON=$(BIN)/python .ci/wheel
+wheel-test:
+	PYTHON=$(PYTHON) .ci/wheel
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -27,7 +27,7 @@ def with_events(context: TaskContext, purpose: Purpose, features: pd.DataFrame) 
     key, parts = ["registration_key", "week"], []
     for rows, long in _batches(context, "weekly_events", purpose, features):
         wide = long.pivot(index=key, columns="channel")
-        wide = wide.set_axis([f"{channel}: {measure}" for measure, channel in wide.columns], axis=1)
+        wide = wide.set_axis(wide.columns.map("{0[1]}: {0[0]}".format), axis=1)
         parts.append(wide.reindex(pd.MultiIndex.from_frame(rows[key].astype({"week": int}))).set_axis(rows.index))
     events = pd.concat(parts).sort_index(axis=1).astype("float32")
     return features.join(events.fillna(0)[features["study_week"] > 0])

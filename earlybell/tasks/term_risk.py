@@ -36,7 +36,9 @@ def run(context: TaskContext) -> None:
         context.save("term_risk", pd.concat(risks))
         history = features[features["is_continuing"] & ~features["is_latest"]]
         today = latest[latest["is_continuing"]].drop(columns=NOT_INPUTS).dropna(axis=1, how="all")
-        drift = input_drift(history, history["term_index"].to_numpy(), today)
+        # A programme's figures take only a few values, so any small move in one would look like a large shift.
+        own = today.drop(columns=today.filter(regex="^program_").columns)
+        drift = input_drift(history, history["term_index"].to_numpy(), own)
         context.save("input_drift", drift.assign(term=latest["term"].iloc[0]))
 
 
@@ -53,11 +55,7 @@ def read_labelled(context: TaskContext, target: str, features: pd.DataFrame) -> 
         "where target = ? and is_trainable",
         [target],
     )
-    return (
-        features.merge(labels, on=KEY)
-        if len(labels)
-        else features.iloc[:0].reindex(columns=[*features, *labels.columns[3:]])
-    )
+    return features.merge(labels, on=KEY)
 
 
 def usable_inputs(target: str, labelled: pd.DataFrame, today: pd.DataFrame) -> list[str]:
