@@ -33,8 +33,8 @@ def explanation(project: Project, student_id: str, on: date | None) -> Iterator[
         for table, columns in warehouse.described(connection).items():
             if "student_id" in columns:
                 yield from _table(table, connection.sql(f"from {table} where {student}"))
-        if paths := files_holding(connection, project.record / "tables" / "held_out", student_id):
-            yield from _table("Backtested risks", connection.sql(f"from {parquet_files(paths)} where {student}"))
+        if tested := files_holding(connection, project.record / "tables" / "held_out", student_id):
+            yield from _table("Backtested risks", connection.sql(f"from {parquet_files(tested)} where {student}"))
         for kind, paths in groupby(delivered, key=lambda path: path.parent.name):
             rows = connection.sql(f"from {parquet_files(list(paths))} where {student} order by delivery, line")
             yield from _table(f"Delivered {kind}, in every version", rows)

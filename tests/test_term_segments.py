@@ -72,12 +72,18 @@ def test_new_segments_carry_on_the_published_ones(two_terms, tmp_path):
     assert 0.65 < sum(new[student] == old[student] for student in old) / len(old) < 1
 
 
-def test_moves_account_for_everyone(two_terms):
+def test_moves_account_for_all_but_small_groups(two_terms):
     campus = two_terms[0]
-    [(moved, is_backfilled)] = campus.rows(
-        "select sum(students) filter (to_segment > 0), bool_or(is_backfilled) from segment_moves where term = '2026SP'"
+    moves = "from segment_moves where term = '2026SP' and to_segment > 0"
+    assert (
+        campus.rows(f"select from_segment, to_segment, students, is_backfilled {moves} order by all")
+        == campus.rows("""
+        select earlier.segment, later.segment, count(*), false from segments as later
+        left join segments as earlier on later.student_id = earlier.student_id and earlier.term = '2025FA'
+        where later.term = '2026SP' group by 1, 2 having count(*) >= 10 order by all
+    """)
+        != []
     )
-    assert [(moved, is_backfilled)] == campus.rows("select count(*), false from segments where term = '2026SP'")
 
 
 def test_segments_say_more_than_gpa_and_use_no_audit_column(two_terms):

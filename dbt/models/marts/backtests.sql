@@ -13,4 +13,5 @@ select
     models.is_current
 from latest
 inner join {{ ref('models') }} as models on latest.model_id = models.model_id
+where latest.outcomes >= {{ smallest_group() }}
 order by all

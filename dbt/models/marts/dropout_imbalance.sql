@@ -27,5 +27,5 @@ select
     *,
     round((outcomes - dropouts) / nullif(dropouts, 0), 4) as imbalance_ratio
 from counted
-where outcomes > 0
+where outcomes >= {{ smallest_group() }}
 order by all

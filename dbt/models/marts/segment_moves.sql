@@ -40,4 +40,5 @@ moves as (
 select steps.from_term, steps.term, moves.from_segment, moves.to_segment, moves.students, steps.is_backfilled
 from moves
 inner join steps using (regular_index)
+where moves.students >= {{ smallest_group() }}
 order by steps.regular_index, moves.from_segment, moves.to_segment

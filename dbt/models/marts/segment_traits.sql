@@ -17,4 +17,6 @@ select
     round((trait ->> 'overall')::double, 6) as overall,
     round((trait ->> 'difference')::double, 6) as difference
 from traits
+inner join {{ ref('segment_profiles') }} as profiles using (term, segment)
+where profiles.students >= {{ smallest_group() }}
 order by term, segment, place

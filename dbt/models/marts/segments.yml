@@ -50,7 +50,7 @@ models:
       - {name: difference, description: "The difference between them, in standard deviations."}
 
   - name: segment_moves
-    description: How many students went from each segment to each other between one regular term and the next.
+    description: How many students went from each segment to each other between one regular term and the next, if ten or more.
     data_tests:
       - holds: {arguments: {rule: "students > 0 and coalesce(from_segment, to_segment) is not null"}}
     columns:
@@ -64,6 +64,7 @@ models:
 unit_tests:
   - name: moves_count_arrivals_and_departures_and_stop_at_a_change_of_count
     model: segment_moves
+    overrides: {macros: {smallest_group: 1}}
     given:
       - input: ref('int_terms')
         rows:

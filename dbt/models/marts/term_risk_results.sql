@@ -43,6 +43,7 @@ figures as (
         count(*) filter (was_warned and happened = 1) as found
     from scored
     group by all
+    having count(*) >= {{ smallest_group() }}
 )
 
 select

@@ -8,6 +8,10 @@ labelled as (
     where is_continuing
 ),
 
+settled as (
+    select distinct term, target, true as is_settled from labelled
+),
+
 placed as (
     select
         term,
@@ -20,8 +24,9 @@ placed as (
     full join labelled using (student_id, career, term, target)
     left join {{ ref('term_risk_features') }} as features using (student_id, career, term)
     left join {{ ref('students') }} as students using (student_id, career)
+    left join settled using (term, target)
     -- Once a term's outcomes are in, both rates are of the same students.
-    where labelled.happened is not null or (term, target) not in (select distinct (term, target) from labelled)
+    where labelled.happened is not null or settled.is_settled is null
 )
 
 select

@@ -1,3 +1,7 @@
+with followed as (
+    select warning_id, follow_up, followed_up_on from {{ ref('int_last_warnings') }}
+)
+
 select
     warning_id,
     student_id,
@@ -16,5 +20,5 @@ select
     follow_up,
     followed_up_on
 from {{ ref('int_warnings') }}
-left join (select warning_id, follow_up, followed_up_on from {{ ref('int_last_warnings') }}) using (warning_id)
+left join followed using (warning_id)
 order by student_id, kind, first_raised_on, warning_id

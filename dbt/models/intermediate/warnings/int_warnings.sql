@@ -2,7 +2,8 @@ with raised as (
     select
         levels.* exclude (subject, ruled_out_because) replace (
             coalesce(levels.first_raised_on, run.as_of) as first_raised_on,
-            coalesce(levels.warning_id, md5(concat(levels.subject, run.as_of, levels.term, levels.level))[:16]) as warning_id
+            coalesce(levels.warning_id, md5(concat(levels.subject, run.as_of, levels.term, levels.level))[:16])
+                as warning_id
         ),
         if(coalesce(levels.first_raised_on, run.as_of) = run.as_of, 'new', 'continuing') as status
     from {{ ref('int_levels') }} as levels cross join {{ ref('int_as_of') }} as run
@@ -11,7 +12,9 @@ with raised as (
 
 resolved as (
     select
-        previous.* exclude (subject, saved_on, settings_id, status, resolved_because, is_closed, follow_up, followed_up_on),
+        previous.* exclude (
+            subject, saved_on, settings_id, status, resolved_because, is_closed, follow_up, followed_up_on
+        ),
         'resolved' as status,
         case
             when previous.status = 'resolved' then previous.resolved_because
