@@ -96,7 +96,7 @@ class TaskContext:
         """
         from earlybell_ml.evaluation import TooFewOutcomesError
 
-        lineage = fingerprint(self.task, target, population, settings, estimators_fingerprint())
+        lineage = fingerprint(self.task, target, population, settings, __version__, estimators_fingerprint())
         labels = int(pd.util.hash_pandas_object(outcomes, index=False).sum())
         model_id = fingerprint(lineage, labels, sorted(inputs))
         folder = self.project.record / "models" / self.task
