@@ -71,11 +71,16 @@ class Project:
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[Path]:
-    """Yield a hidden file to write beside `path`, and rename it into place once it is whole and on disk."""
+def atomically(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Yield a hidden file to write beside `path`, and rename it into place once it is whole and on disk.
+
+    A `private` file can be read by its owner alone, from the moment it exists.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.draft")
     draft.unlink(missing_ok=True)
+    if private:
+        draft.touch(mode=0o600, exist_ok=False)
     try:
         yield draft
         with draft.open("rb+") as written:

@@ -41,6 +41,7 @@ def learnt(table, tmp_path_factory):
 
 def test_every_row_is_placed_in_order(table, learnt):
     found = memberships(learnt)
+    assert (learnt / "memberships.csv").stat().st_mode & 0o077 == 0
     assert list(found.student_id) == ["'=1+1", *table.student_id[1:]]
     shares = found.filter(like="membership_")
     assert np.allclose(shares.sum(axis=1), 1, atol=1e-3)

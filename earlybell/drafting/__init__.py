@@ -94,7 +94,7 @@ def draft_project(project: Project, paths: Sequence[Path]) -> Draft:
 def _file(found: Recognised, project: Project) -> Recognised:
     target = project.inbox / found.file
     if not target.exists():
-        with atomically(target) as copy:
+        with atomically(target, private=True) as copy:
             shutil.copyfile(found.path, copy)
     elif not filecmp.cmp(found.path, target, shallow=False):
         raise Refusal(f"inbox/{found.file} exists and differs from {found.path}. Rename one, or copy it over yourself.")

@@ -6,6 +6,5 @@ from earlybell.project import atomically
 
 
 def write_private(path: Path, content: bytes) -> None:
-    with atomically(path) as draft:
-        draft.touch(mode=0o600, exist_ok=False)
+    with atomically(path, private=True) as draft:
         draft.write_bytes(content)

@@ -71,13 +71,13 @@ def place(source: Source, saved: Path, outcome: str | None) -> Found:
 def write(found: Found, out: Path) -> None:
     page = render(found)
     try:
-        with atomically(out / MEMBERSHIPS) as draft, draft.open("wb") as stream:
+        with atomically(out / MEMBERSHIPS, private=True) as draft, draft.open("wb") as stream:
             stream.write("\ufeff".encode())  # or Excel misreads every name that is not ASCII
             pyarrow.csv.write_csv(pa.Table.from_pandas(_memberships(found)), stream)
-        with atomically(out / REPORT) as draft:
+        with atomically(out / REPORT, private=True) as draft:
             draft.write_text(page, encoding="utf-8")
         if not found.is_applied:
-            with atomically(out / SAVED) as draft:
+            with atomically(out / SAVED, private=True) as draft:
                 storage.save({"outcome": found.outcome_name, "segmenter": found.segmenter}, draft)
     except OSError as error:
         raise Refusal(f"{out} cannot be written to ({error.strerror}). Close its files, or choose another.") from None

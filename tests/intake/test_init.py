@@ -37,6 +37,7 @@ def started(tmp_path):
 def test_a_raw_export_loads_on_the_drafts_alone(started):
     project, said = started(RAW)
     assert "Then: earlybell run" in said
+    assert (project.inbox / "grades/extract 2024.csv").stat().st_mode & 0o077 == 0
     settings = load_settings(project.settings_file)
     assert tomllib.loads(project.settings_file.read_text())["dimensions"]["prefixes"] == {
         "MATH": "quantitative",

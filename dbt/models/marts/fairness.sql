@@ -46,7 +46,9 @@ compared as (
         sum(all_outcomes) over attribute - all_outcomes as other_outcomes,
         (sum(all_total) over attribute - all_total) / nullif(other_outcomes, 0) as others,
         (sum(variance * all_outcomes ** 2) over attribute - variance * all_outcomes ** 2)
-        / nullif(other_outcomes, 0) ** 2 as others_variance
+        / nullif(other_outcomes, 0) ** 2 as others_variance,
+        -- A small group can look steadier than it is, so it is taken to vary at least as its students' peers do.
+        greatest(variance, others_variance * (sum(students) over attribute - students) / students) as safe_variance
     from sums
     where students >= {{ smallest_group() }}
     window attribute as (partition by target, attribute, measure)
@@ -62,6 +64,7 @@ select
     round(greatest(value - 1.96 * sqrt(variance), if(measure = 'calibration', -1, 0)), 4) as lower,
     round(least(value + 1.96 * sqrt(variance), 1), 4) as upper,
     round(others, 4) as others,
-    coalesce(abs(value - others) > greatest(3 * sqrt(variance + others_variance), {{ smallest_gap }}), false) as is_gap
+    coalesce(abs(value - others) > greatest(3 * sqrt(safe_variance + others_variance), {{ smallest_gap }}), false)
+        as is_gap
 from compared
 order by all
