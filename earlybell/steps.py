@@ -37,14 +37,14 @@ class Job:
 
     @classmethod
     def start(cls, project: Project, as_of: date | None = None, accept: Sequence[str] = ()) -> "Job":
-        settings = load_settings(project.settings_file)
-        published = published_runs(project)[-1].as_of if published_runs(project) else None
+        settings, log = load_settings(project.settings_file), runs(project)
+        published = next((run.as_of for run in reversed(log) if run.status == "published"), None)
         if as_of and published and as_of < published and project.root == project.source:
             raise Refusal(
                 f"--as-of {as_of} is before the published {published}. To see that day, add --out DIR: "
                 "the results go there, and the project stays as it is."
             )
-        run_id = max((run.run_id for run in runs(project)), default=0) + 1
+        run_id = max((run.run_id for run in log), default=0) + 1
         run = Run(run_id=run_id, version=__version__, started_at=now(), given_as_of=as_of, accept=list(accept))
         run.save(project)
         return cls(project, settings, run)
