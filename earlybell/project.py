@@ -26,6 +26,10 @@ class Project:
         return cls(folder.resolve(), folder.resolve())
 
     @property
+    def is_aside(self) -> bool:
+        return self.root != self.source
+
+    @property
     def settings_file(self) -> Path:
         return self.source / "earlybell.toml"
 
@@ -48,7 +52,7 @@ class Project:
 
     @property
     def state(self) -> Path:
-        return self.root / "state"
+        return self.root / (".state" if self.is_aside else "state")
 
     @property
     def record(self) -> Path:

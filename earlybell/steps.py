@@ -12,6 +12,7 @@ from functools import cached_property, partial
 
 from earlybell import __version__
 from earlybell.database import connect
+from earlybell.failures import forget_failures, noting_failure
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import deliveries, take_in
 from earlybell.project import Project
@@ -27,6 +28,10 @@ TASKS = {
 }
 
 
+class Superseded(Refusal):
+    """A later run has begun, and will do whatever this one had left."""
+
+
 @dataclass
 class Job:
     """A run of a project, under way."""
@@ -39,7 +44,7 @@ class Job:
     def start(cls, project: Project, as_of: date | None = None, accept: Sequence[str] = ()) -> "Job":
         settings, log = load_settings(project.settings_file), runs(project)
         published = next((run.as_of for run in reversed(log) if run.status == "published"), None)
-        if as_of and published and as_of < published and project.root == project.source:
+        if as_of and published and as_of < published and not project.is_aside:
             raise Refusal(
                 f"--as-of {as_of} is before the published {published}. To see that day, add --out DIR: "
                 "the results go there, and the project stays as it is."
@@ -47,12 +52,13 @@ class Job:
         run_id = max((run.run_id for run in log), default=0) + 1
         run = Run(run_id=run_id, version=__version__, started_at=now(), given_as_of=as_of, accept=list(accept))
         run.save(project)
+        forget_failures(project)
         return cls(project, settings, run)
 
     @classmethod
     def resume(cls, project: Project, run_id: int) -> "Job":
         if (latest := runs(project)[-1].run_id) != run_id:
-            raise Refusal(f"Run {latest} has taken over from run {run_id}. Start a new run if one is still needed.")
+            raise Superseded(f"Run {latest} has taken over from run {run_id}. Start a new run if one is still needed.")
         return cls(project, load_settings(project.settings_file), Run.load(project, run_id))
 
     @cached_property
@@ -83,6 +89,11 @@ class Step:
     work: Callable[[Job], None]
     is_cached: bool = True
 
+    @property
+    def shares_project(self) -> bool:
+        """Whether it runs beside the other steps of its stage."""
+        return self.name in TASKS
+
     def take(self, job: Job) -> bool:
         """Do the step unless it was done for the same inputs, settings and code. Return whether it was done now."""
         done = job.project.cache / "done"
@@ -93,15 +104,15 @@ class Step:
             return False
         if self.is_cached:
             # What later steps made from this one's old results is out of date too, even if this try fails.
-            for later in STEPS[STEPS.index(self) :]:
+            for later in (
+                self,
+                *(s for s in STEPS[STEPS.index(self) :] if not (s.shares_project and self.shares_project)),
+            ):
                 for stale in done.glob(f"{later.name}.*"):
-                    stale.unlink()
+                    stale.unlink(missing_ok=True)
         done.mkdir(parents=True, exist_ok=True)
-        try:
+        with noting_failure(job.project, job.run, self.name):
             self.work(job)
-        except Refusal:
-            job.run.model_copy(update={"status": "refused", "ended_at": now()}).save(job.project)
-            raise
         if self.is_cached:
             stamp.touch()
         return True
@@ -144,10 +155,12 @@ def _publish(job: Job) -> None:
     publish(job.project, job.settings, job.run, job.as_of)
 
 
-STEPS = (
-    Step("intake", "Reading and checking exports", _intake, is_cached=False),
-    Step("features", "Building transcripts and features", _features),
-    *(Step(name, title, partial(_task, name)) for name, title in TASKS.items()),
-    Step("marts", "Raising warnings and auditing", _marts),
-    Step("publish", "Publishing", _publish, is_cached=False),
+# The stages follow one another. The steps within one may run at the same time.
+STAGES = (
+    (Step("intake", "Reading and checking exports", _intake, is_cached=False),),
+    (Step("features", "Building transcripts and features", _features),),
+    tuple(Step(name, title, partial(_task, name)) for name, title in TASKS.items()),
+    (Step("marts", "Raising warnings and auditing", _marts),),
+    (Step("publish", "Publishing", _publish, is_cached=False),),
 )
+STEPS = tuple(step for stage in STAGES for step in stage)
