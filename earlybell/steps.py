@@ -104,10 +104,8 @@ class Step:
             return False
         if self.is_cached:
             # What later steps made from this one's old results is out of date too, even if this try fails.
-            for later in (
-                self,
-                *(s for s in STEPS[STEPS.index(self) :] if not (s.shares_project and self.shares_project)),
-            ):
+            after = STAGES[next(number for number, stage in enumerate(STAGES, 1) if self in stage) :]
+            for later in (self, *(step for stage in after for step in stage)):
                 for stale in done.glob(f"{later.name}.*"):
                     stale.unlink(missing_ok=True)
         done.mkdir(parents=True, exist_ok=True)
