@@ -1,6 +1,7 @@
 """Runs the dbt project on a working database, in this process."""
 
 import gc
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 
+from earlybell.database import OFFLINE, limits
 from earlybell.project import BUNDLED, Project
 from earlybell.refusal import Refusal
 
 AFTER_MODELS = "source:record+"
 MARTS = "path:models/marts"
+MOST_MODELS_AT_ONCE = 4
 
 # The project is the same for every university, so one parse serves a whole process.
 _parsed: list[Any] = []
@@ -20,13 +23,15 @@ _parsed: list[Any] = []
 
 def manifest(project: Project) -> Any:
     if not _parsed:
-        _parsed.append(_invoke(project, None, "parse"))
+        _parsed.append(_invoke(project, None, "parse", "--target", "parse"))
     return _parsed[0]
 
 
 def invoke(project: Project, *arguments: str) -> None:
     """Raise a Refusal if a data test fails, and a RuntimeError if dbt cannot do its work."""
-    results = _invoke(project, manifest(project), *arguments)
+    # With a second model under way, one that DuckDB cannot split leaves no core idle.
+    threads = min(int(limits.get("threads", 1)), MOST_MODELS_AT_ONCE)
+    results = _invoke(project, manifest(project), *arguments, "--threads", str(threads))
     if errors := [f"{result.node.name}: {result.message}" for result in results if result.status == "error"]:
         raise RuntimeError("\n".join(errors))
     if failed := [result for result in results if result.status == "fail"]:
@@ -46,6 +51,7 @@ def descriptions(project: Project) -> dict[str, dict[str, str]]:
 
 def _invoke(project: Project, parsed: Any, *arguments: str) -> Any:
     os.environ["EARLYBELL_DATABASE"] = str(project.working_database)
+    os.environ["EARLYBELL_DUCKDB"] = json.dumps(OFFLINE | limits)
     folder, scratch = str(BUNDLED / "dbt"), str(project.cache / "dbt")
     places = ["--project-dir", folder, "--profiles-dir", folder, "--target-path", scratch, "--log-path", scratch]
     quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json"]

@@ -7,12 +7,15 @@ import duckdb
 
 from earlybell import dbt_project
 from earlybell.database import connect
+from earlybell.intake import deliveries
+from earlybell.intake.kinds import KINDS
 from earlybell.intake.ledger import expose
 from earlybell.project import Project
 from earlybell.refusal import Refusal
 from earlybell.runs import Run
 from earlybell.settings import Settings
 from earlybell.settings.standing import DEFAULT_RULES
+from earlybell.signatures import checksum, sign
 
 
 def build_features(project: Project, settings: Settings, run: Run, earliest_as_of: date | None) -> None:
@@ -25,10 +28,16 @@ def expose_inputs(project: Project, settings: Settings, run: Run, earliest_as_of
         expose(connection, project, settings)
         expose_run(connection, settings, run, earliest_as_of)
         _check_rules_name_known_terms(connection, settings)
+        delivered = deliveries(project)
+        sources: dict[str, object] = {f"raw.{kind}": [d for d in delivered if d.kind == kind] for kind in KINDS}
+        sources |= {
+            name: checksum(connection, name) for name in ("raw.loads", "raw.rejected_rows", "raw.student_attributes")
+        }
+        sign(connection, sources)
 
 
 def expose_run(
-    connection: duckdb.DuckDBPyConnection, settings: Settings, run: Run, earliest_as_of: date | None = None
+    connection: duckdb.DuckDBPyConnection, settings: Settings, run: Run, earliest_as_of: date | None
 ) -> None:
     """Put the run and its settings where dbt can read them, with the scale and the default rules spelt out."""
     scale = settings.grading.scale_name
@@ -46,6 +55,7 @@ def expose_run(
         """,
         [run.run_id, run.given_as_of, earliest_as_of, json.dumps(spelt_out)],
     )
+    sign(connection, {"raw.run": checksum(connection, "raw.run")})
 
 
 def _check_rules_name_known_terms(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:

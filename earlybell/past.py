@@ -12,9 +12,7 @@ def set_aside(project: Project, out: Path, wait_seconds: float = 0) -> Project:
     """Return the project that the run is to work in. Its results go to `out`."""
     aside = Project(project.source, out.resolve())
     if Project.at(out).settings_file.exists() or out.is_file():
-        raise Refusal(
-            f"--out {aside.root} is a project or a file. Name another folder, so nothing is overwritten."
-        )
+        raise Refusal(f"--out {aside.root} is a project or a file. Name another folder, so nothing is overwritten.")
     with locked(aside, wait_seconds=wait_seconds):
         for folder in (aside.record, aside.cache):
             shutil.rmtree(folder, ignore_errors=True)

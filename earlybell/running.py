@@ -1,6 +1,5 @@
 """A whole run in this process, with its progress on the terminal."""
 
-import time
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -11,8 +10,9 @@ from earlybell.lock import locked
 from earlybell.past import discard, set_aside
 from earlybell.project import Project
 from earlybell.settings import load_settings
-from earlybell.steps import STEPS, Job
+from earlybell.steps import STAGES, STEPS, Job, Step
 from earlybell.summary import summary
+from earlybell.workers import take_together
 
 
 def run_project(folder: Path, as_of: date | None = None, accept: Sequence[str] = (), out: Path | None = None) -> None:
@@ -32,9 +32,15 @@ def run_project(folder: Path, as_of: date | None = None, accept: Sequence[str] =
 def _take_steps(project: Project, as_of: date | None, accept: Sequence[str], console: Console) -> Job:
     with locked(project):
         job = Job.start(project, as_of, accept)
-        for number, step in enumerate(STEPS, 1):
-            label, started = f"[{number}/{len(STEPS)}] {step.title}", time.perf_counter()
-            with console.status(label):
-                was_needed = step.take(job)
-            console.print(f"{label:<42}", f"{time.perf_counter() - started:5.1f} s" if was_needed else "up to date")
+        for stage in STAGES:
+            needed = [step for step in stage if not step.is_current(job)]
+            for step in (step for step in stage if step not in needed):
+                console.print(f"{_label(step):<42}", "up to date")
+            with console.status(", ".join(map(_label, needed))):
+                for step, seconds in take_together(job, needed):
+                    console.print(f"{_label(step):<42}", f"{seconds:5.1f} s")
     return job
+
+
+def _label(step: Step) -> str:
+    return f"[{[other.name for other in STEPS].index(step.name) + 1}/{len(STEPS)}] {step.title}"

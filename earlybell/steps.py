@@ -4,26 +4,34 @@ A step imports what it needs only when it has work to do.
 """
 
 import importlib
+import json
 import shutil
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
+from operator import attrgetter
+from pathlib import Path
 
 from earlybell import __version__
+from earlybell.batches import Batches, declared_tables
 from earlybell.database import connect
 from earlybell.failures import forget_failures, noting_failure
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import deliveries, take_in
+from earlybell.intake.record import Record
+from earlybell.machine import Cores, Share
 from earlybell.project import Project
 from earlybell.refusal import Refusal
 from earlybell.runs import Run, now, published_runs, runs
 from earlybell.settings import Settings, load_settings
+from earlybell.signatures import signatures
 
+# The slowest first, which leaves cores idle for the shortest time at the end.
 TASKS = {
     "term_risk": "Predicting term risk",
-    "grades": "Forecasting course grades",
     "dropout": "Predicting weekly dropout",
+    "grades": "Forecasting course grades",
     "segments": "Finding segments",
 }
 
@@ -39,6 +47,11 @@ class Job:
     project: Project
     settings: Settings
     run: Run
+    settled: Mapping[str, list[int]] | None = None  # the inbox's stamps, if it was seen at rest
+    share: Share = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.share = Share.of(self.settings.machine)
 
     @classmethod
     def start(cls, project: Project, as_of: date | None = None, accept: Sequence[str] = ()) -> "Job":
@@ -84,40 +97,43 @@ class Job:
 
 @dataclass(frozen=True)
 class Step:
+    """`inputs` gives a fingerprint of all that the work depends on. Without it, every run takes the step."""
+
     name: str
     title: str
     work: Callable[[Job], None]
-    is_cached: bool = True
+    inputs: Callable[[Job], str] | None = None
 
     @property
     def shares_project(self) -> bool:
         """Whether it runs beside the other steps of its stage."""
         return self.name in TASKS
 
+    def is_current(self, job: Job) -> bool:
+        if not job.project.working_database.exists():
+            shutil.rmtree(self._stamp(job).parent, ignore_errors=True)
+        stamp = self._stamp(job)
+        return self.inputs is not None and stamp.exists() and stamp.read_bytes() == self.inputs(job).encode()
+
     def take(self, job: Job) -> bool:
         """Do the step unless it was done for the same inputs, settings and code. Return whether it was done now."""
-        done = job.project.cache / "done"
-        if not job.project.working_database.exists():
-            shutil.rmtree(done, ignore_errors=True)
-        stamp = done / f"{self.name}.{job.fingerprint}"
-        if stamp.exists():
-            return False
-        if self.is_cached:
-            # What later steps made from this one's old results is out of date too, even if this try fails.
-            after = STAGES[next(number for number, stage in enumerate(STAGES, 1) if self in stage) :]
-            for later in (self, *(step for stage in after for step in stage)):
-                for stale in done.glob(f"{later.name}.*"):
-                    stale.unlink(missing_ok=True)
-        done.mkdir(parents=True, exist_ok=True)
         with noting_failure(job.project, job.run, self.name):
-            self.work(job)
-        if self.is_cached:
-            stamp.touch()
+            if self.is_current(job):
+                return False
+            self._stamp(job).unlink(missing_ok=True)
+            self._stamp(job).parent.mkdir(parents=True, exist_ok=True)
+            with job.share.for_duckdb(job.project.cache / f"spill-{self.name}", is_task=self.shares_project):
+                self.work(job)
+            if self.inputs:
+                self._stamp(job).write_bytes(self.inputs(job).encode())
         return True
+
+    def _stamp(self, job: Job) -> Path:
+        return job.project.cache / "done" / self.name
 
 
 def _intake(job: Job) -> None:
-    new = take_in(job.project, job.settings, job.run.given_as_of, job.run.accept)
+    new = take_in(job.project, job.settings, job.run.given_as_of, job.run.accept, job.settled)
     job.run.deliveries += [delivery.number for delivery in new]
     job.run.save(job.project)
     kinds = {delivery.kind for delivery in deliveries(job.project) if delivery.rows_loaded}
@@ -135,16 +151,40 @@ def _features(job: Job) -> None:
 
 
 def _task(name: str, job: Job) -> None:
-    from earlybell.learning.context import TaskContext
+    with Cores(job.project.cache / "cores", job.share.threads).own():
+        from earlybell.learning.context import TaskContext
 
-    with TaskContext.open(name, job.project, job.settings, job.run.run_id, job.as_of) as context:
-        importlib.import_module(f"earlybell.tasks.{name}").run(context)
+        with TaskContext.open(name, job.project, job.settings, job.run.run_id, job.as_of) as context:
+            importlib.import_module(f"earlybell.tasks.{name}").run(context)
+    _words_of(name, job).write_text(json.dumps(sorted(context.words)), encoding="utf-8")
+
+
+def _task_inputs(name: str, job: Job) -> str:
+    """A task depends only on the relations that it read last time, so a week's activity leaves most alone."""
+    words = set(json.loads(_words_of(name, job).read_bytes()))
+    with connect(job.project.working_database, read_only=True) as connection:
+        read = {relation: signature for relation, signature in signatures(connection).items() if relation in words}
+    unloaded = sorted(Record.of(job.project).unloaded)
+    return fingerprint(read, _saved_by(name, job), unloaded, job.settings.model_dump(), code_fingerprint())
+
+
+def _words_of(task: str, job: Job) -> Path:
+    return job.project.cache / "done" / f"{task}.json"
+
+
+def _saved_by(task: str, job: Job) -> list[str]:
+    batches = Batches(job.project, job.as_of)
+    return [f"{table}/{path.name}" for table in declared_tables() for path in batches.files(table, task)]
+
+
+def _marts_inputs(job: Job) -> str:
+    return fingerprint(job.fingerprint, [_saved_by(task, job) for task in TASKS])
 
 
 def _marts(job: Job) -> None:
     from earlybell.marts import build_marts
 
-    build_marts(job.project, job.settings, job.run, job.as_of)
+    build_marts(job.project, job.settings, job.run, job.earliest_as_of, job.as_of)
 
 
 def _publish(job: Job) -> None:
@@ -155,10 +195,10 @@ def _publish(job: Job) -> None:
 
 # The stages follow one another. The steps within one may run at the same time.
 STAGES = (
-    (Step("intake", "Reading and checking exports", _intake, is_cached=False),),
-    (Step("features", "Building transcripts and features", _features),),
-    tuple(Step(name, title, partial(_task, name)) for name, title in TASKS.items()),
-    (Step("marts", "Raising warnings and auditing", _marts),),
-    (Step("publish", "Publishing", _publish, is_cached=False),),
+    (Step("intake", "Reading and checking exports", _intake),),
+    (Step("features", "Building transcripts and features", _features, attrgetter("fingerprint")),),
+    tuple(Step(name, title, partial(_task, name), partial(_task_inputs, name)) for name, title in TASKS.items()),
+    (Step("marts", "Raising warnings and auditing", _marts, _marts_inputs),),
+    (Step("publish", "Publishing", _publish),),
 )
 STEPS = tuple(step for stage in STAGES for step in stage)

@@ -1,3 +1,4 @@
+import os
 import textwrap
 from datetime import date
 
@@ -9,6 +10,9 @@ from earlybell.project import Project
 from earlybell.running import run_project
 from earlybell.steps import STEPS, Job
 from earlybell.warehouse import reading
+
+# Tests run side by side, so each keeps to one core unless its settings ask for more.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 CALENDAR = """
 term,start_date,end_date

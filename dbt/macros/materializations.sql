@@ -3,19 +3,33 @@ The working database is a cache that nobody else reads, so a model can simply re
 materializations build beside the old relation and swap, which takes several times as long on a small university.
 #}
 {% materialization table, adapter='duckdb' %}
-    {{ return(replace_relation('table')) }}
+    {% set state = signature_state() %}
+    {% set draft = this.incorporate(path={'identifier': this.identifier ~ '__draft'}) %}
+    {% if state.is_current %}
+        {% do finish() %}
+    {% elif state.was_built %}
+        {% do adapter.execute('create or replace table ' ~ draft ~ ' as (\n' ~ sql ~ '\n)') %}
+        {% if agree(this, draft, 'count(*)') and agree(this, draft, 'sum(hash(model))') %}
+            {% do finish('drop table ' ~ draft, state.inputs, state.content) %}
+        {% else %}
+            {% do finish('drop table ' ~ this ~ '; alter table ' ~ draft ~ ' rename to ' ~ this.name, state.inputs) %}
+        {% endif %}
+    {% else %}
+        {% do finish(replacement('table'), state.inputs) %}
+    {% endif %}
+    {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
 
 {% materialization view, adapter='duckdb' %}
-    {{ return(replace_relation('view')) }}
+    {% set state = signature_state() %}
+    {% do finish() if state.is_current else finish(replacement('view'), state.inputs) %}
+    {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmaterialization %}
 
-{% macro replace_relation(kind) %}
+{% macro replacement(kind) %}
     {% set existing = adapter.get_relation(this.database, this.schema, this.identifier) %}
     {% if existing is not none and existing.type != kind %}
         {% do adapter.drop_relation(existing) %}
     {% endif %}
-    {% set response, _ = adapter.execute('create or replace ' ~ kind ~ ' ' ~ this ~ ' as (\n' ~ sql ~ '\n)') %}
-    {% do store_result('main', response=response) %}
-    {{ return({'relations': [this.incorporate(type=kind)]}) }}
+    {{ return('create or replace ' ~ kind ~ ' ' ~ this ~ ' as (\n' ~ sql ~ '\n)') }}
 {% endmacro %}

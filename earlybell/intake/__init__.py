@@ -1,12 +1,13 @@
 """From the inbox to the record. Light to import: whatever reads or checks a file loads only when one is new."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
 from earlybell.intake.explained import require_explained
 from earlybell.intake.inbox import Inbox, files_named
 from earlybell.intake.record import Delivery, Record
+from earlybell.lock import Busy
 from earlybell.project import Project
 from earlybell.refusal import Refusal
 
@@ -16,10 +17,18 @@ if TYPE_CHECKING:
 __all__ = ["Delivery", "deliveries", "take_back", "take_in"]
 
 
-def take_in(project: Project, settings: "Settings", as_of: date | None, accept: Sequence[str] = ()) -> list[Delivery]:
+def take_in(
+    project: Project,
+    settings: "Settings",
+    as_of: date | None,
+    accept: Sequence[str] = (),
+    settled: Mapping[str, list[int]] | None = None,
+) -> list[Delivery]:
     """Store and return the inbox's new deliveries. If any file is refused, none is stored."""
     inbox = Inbox(project, settings, Record.of(project))
     inbox.survey(as_of or date.today(), accept)
+    if settled is not None and any(settled.get(file) != at for file, at in inbox.stamps.items()):
+        raise Busy("A file is still arriving in the inbox. Run again once it has been written in full.")
     new = []
     if inbox.arrivals:
         from earlybell.intake.loading import load

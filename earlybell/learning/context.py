@@ -1,6 +1,7 @@
 """A task's view of the project."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -36,7 +37,8 @@ class TaskContext:
     settings: Settings
     run_id: int
     as_of: date
-    connection: duckdb.DuckDBPyConnection
+    _connection: duckdb.DuckDBPyConnection
+    words: set[str] = field(default_factory=set)  # of its queries, so among them every relation that it has read
     _models: list[dict[str, Any]] = field(default_factory=list)
     _backtests: list[dict[str, Any]] = field(default_factory=list)
     _thresholds: list[dict[str, Any]] = field(default_factory=list)
@@ -52,16 +54,20 @@ class TaskContext:
                 if rows := getattr(context, f"_{table}"):
                     context._add(table, pd.DataFrame(rows))
 
+    def sql(self, query: str, parameters: Sequence[Any] = ()) -> duckdb.DuckDBPyRelation:
+        self.words.update(re.findall(r"\w+", query))
+        return self._connection.sql(query, params=parameters or None)
+
     def frame(self, query: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
         """Give the query an `order by` wherever the order of rows can reach a model."""
-        frame = self.connection.execute(query, parameters).df()
+        frame = self.sql(query, parameters).df()
         for name in frame.select_dtypes("float64"):
             frame[name] = (frame[name] * GRID).round() / GRID
         return frame
 
     def saved(self, table: str) -> duckdb.DuckDBPyRelation:
         """What has been saved to a table of the record so far."""
-        return self.connection.sql(Batches(self.project, self.as_of).query(table))
+        return self._connection.sql(Batches(self.project, self.as_of).query(table))
 
     def check(self, suite: str, frame: pd.DataFrame, **parameters: Any) -> None:
         """Stop the run unless the frame meets a suite in expectations/."""
@@ -167,4 +173,4 @@ class TaskContext:
             )
 
     def _add(self, table: str, frame: pd.DataFrame, saver: str | None = None) -> None:
-        Batches(self.project, self.as_of).add(table, self.connection.from_df(frame), self.run_id, saver or self.task)
+        Batches(self.project, self.as_of).add(table, self._connection.from_df(frame), self.run_id, saver or self.task)

@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from earlybell.refusal import Refusal
 from earlybell.settings.dropout import Dropout
 from earlybell.settings.exports import ExportSettings
 from earlybell.settings.forecasts import Forecasts
 from earlybell.settings.grading import Grading
+from earlybell.settings.machine import Machine
 from earlybell.settings.publishing import Publishing
 from earlybell.settings.segments import Segments
 from earlybell.settings.standing import Standing
@@ -30,6 +31,7 @@ class Settings(ExportSettings):
     segments: Segments = Segments()
     warnings: Warnings = Warnings()
     publishing: Publishing = Publishing()
+    machine: Machine = Field(Machine(), exclude=True)  # so that it is part of no fingerprint
 
 
 def load_settings(path: Path) -> Settings:

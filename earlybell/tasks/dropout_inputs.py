@@ -48,5 +48,5 @@ def _batches(
     query = f"select * exclude (purpose) from {view} where {wanted}"
     for _, rows in features[["registration_key", "week"]].groupby(features["registration_key"].factorize()[0] // BATCH):
         keys = rows["registration_key"]
-        found = context.connection.sql(query, params=[purpose, int(keys.min()), int(keys.max())])
+        found = context.sql(query, [purpose, int(keys.min()), int(keys.max())])
         yield rows, found.to_arrow_table().to_pandas(strings_to_categorical=True)

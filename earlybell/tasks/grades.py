@@ -17,7 +17,7 @@ TO_FORECAST = "is_open or transcript in (select transcript from course_grade_fea
 
 
 def run(context: TaskContext) -> None:
-    [(grades,)] = context.connection.execute("select count(merit) from course_grade_results").fetchall()
+    [(grades,)] = context.sql("select count(merit) from course_grade_results").fetchall()
     if grades < MINIMUM_OUTCOMES:
         context.skip(
             TARGET, f"only {grades:,} course grades of finished terms are known, and {MINIMUM_OUTCOMES} are needed"
@@ -78,7 +78,7 @@ def _forecast(context: TaskContext, model: Model) -> None:
     rows = read_rows(context, TO_FORECAST)
     # A grade that is still awaited after its term keeps the forecast it has, and is not forecast with hindsight.
     made = context.saved("grade_forecasts").filter(f"run_id < {context.run_id}").set_alias("made")
-    late = context.connection.sql("from course_grade_features where awaits_grade and not is_open").set_alias("late")
+    late = context.sql("from course_grade_features where awaits_grade and not is_open").set_alias("late")
     kept = late.join(made, "student_id, career, term, course_id", "semi").project("transcript, course_id").fetchall()
     wanted = rows["awaits_grade"] & ~pd.MultiIndex.from_frame(rows[["transcript", "listed_id"]]).isin(kept)
     if not wanted.any():

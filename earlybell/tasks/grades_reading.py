@@ -13,9 +13,7 @@ MOST_CATEGORIES = 12
 
 def read_scale(context: TaskContext) -> tuple[float, float, float]:
     """The worst grade, the way from it to the best, and the pass mark's share of that way."""
-    [(worst, span, pass_merit)] = context.connection.execute(
-        "select worst, span, pass_merit from int_grade_range"
-    ).fetchall()
+    [(worst, span, pass_merit)] = context.sql("select worst, span, pass_merit from int_grade_range").fetchall()
     return worst, span, pass_merit
 
 

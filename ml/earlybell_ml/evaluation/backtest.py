@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
 
 from earlybell_ml.arrays import Floats, Integers
+from earlybell_ml.cores import side_by_side
 from earlybell_ml.evaluation.blend import Blend, scores_of
 from earlybell_ml.evaluation.examples import Examples, Fold
 from earlybell_ml.evaluation.figures import beats_chance, figures
@@ -69,19 +71,20 @@ def backtest(
     trainer = _Trainer(examples, candidates, caps or {}, previous if held_out_by == "terms" else None)
     rows = np.concatenate([fold.test for fold in folds])
     y = examples.y[rows]
-    scores = {name: np.concatenate([trainer.rehearse(name, fold) for fold in folds]) for name in candidates}
+    scores = side_by_side({name: partial(trainer.rehearse, name, folds) for name in candidates})
     chosen = {pinned: scores[pinned]} if pinned else scores
 
     model = Blend().weigh(chosen, y)
-    model.rehearsals_ = trainer.rehearsals if held_out_by == "terms" else {}
+    model.rehearsals_ = dict(sorted(trainer.rehearsals.items())) if held_out_by == "terms" else {}
     # One that learns by increments is kept up even without weight, so that it need never start again.
-    model.estimators_ = {
-        name: trainer.refit(name, model.rehearsals_.get(name)) for name in model.weights_ | model.rehearsals_
-    }
+    model.estimators_ = side_by_side(
+        {name: partial(trainer.refit, name, model.rehearsals_.get(name)) for name in model.weights_ | model.rehearsals_}
+    )
     halves = pd.factorize(examples.student[rows], sort=True)[0] % 2 == 0
     held_out = {name: _cross_fitted({name: score}, y, halves) for name, score in scores.items()}
     held_out[BLEND] = _cross_fitted(chosen, y, halves)
-    return Backtest(model, examples, pd.DataFrame(held_out, index=rows).sort_index(), held_out_by, trainer.notes)
+    notes = sorted(trainer.notes)
+    return Backtest(model, examples, pd.DataFrame(held_out, index=rows).sort_index(), held_out_by, notes)
 
 
 def _cross_fitted(scores: Mapping[str, Floats], y: NDArray[Any], halves: NDArray[np.bool_]) -> Floats:
@@ -105,7 +108,10 @@ class _Trainer:
     declined: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
-    def rehearse(self, name: str, fold: Fold) -> Floats:
+    def rehearse(self, name: str, folds: list[Fold]) -> Floats:
+        return np.concatenate([self._rehearse(name, fold) for fold in folds])
+
+    def _rehearse(self, name: str, fold: Fold) -> Floats:
         """Train on the fold's earlier rows, and score its held-out ones."""
         X, y = self.examples.X.iloc[fold.test], self.examples.y[fold.test]
         old = self.previous.rehearsals_.get(name) if self.previous else None

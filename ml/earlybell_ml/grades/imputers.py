@@ -1,9 +1,8 @@
 """Five ways to fill the gaps in a matrix of students by courses. None changes a known grade."""
 
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, Self
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
@@ -13,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import ThreadpoolController
 
 from earlybell_ml.arrays import Floats
+from earlybell_ml.cores import side_by_side
 from earlybell_ml.grades.smo import keep_nearest, minimise_on_simplex
 from earlybell_ml.segments import FuzzyCMeans
 
@@ -46,8 +46,8 @@ class MeanImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             guesses = self.means_ + self.spread_ * self._guess((grades[rows] - self.means_) / self.spread_)
             grades[rows] = np.where(np.isnan(grades[rows]), guesses.clip(*self.range_), grades[rows])
 
-        with THREAD_POOLS.limit(limits=1, user_api="blas"), ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:
-            list(pool.map(fill, range(0, len(incomplete), BLOCK)))
+        with THREAD_POOLS.limit(limits=1, user_api="blas"):
+            side_by_side({start: partial(fill, start) for start in range(0, len(incomplete), BLOCK)})
         return grades
 
     def _learn(self, deviations: Floats) -> None:

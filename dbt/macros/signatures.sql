@@ -1,0 +1,37 @@
+{#
+A model is built again only when the signature of something that it reads has changed. One that comes out with the
+rows it had keeps its signature, which spares all that follows it. earlybell/signatures.py signs the sources.
+#}
+{% macro signature_state() %}
+    {% set parents = (model.refs | map(attribute='name') | list + model.sources | map('join', '.') | list) | unique | list %}
+    {% set query %}
+        with parents as (
+            -- A parent without a signature may have changed.
+            select md5(coalesce(string_agg(coalesce(content, uuid()::varchar), ' ' order by name), '')) as inputs
+            from (select unnest({{ parents }}::varchar[]) as name) left join cache.signatures using (name)
+        )
+        select parents.inputs, own.inputs, own.content
+        from parents left join cache.signatures as own on own.name = '{{ this.name }}'
+    {% endset %}
+    {% set inputs, built_from, content = first_row(query) %}
+    {{ return({'inputs': inputs, 'content': content, 'was_built': content is not none, 'is_current': inputs == built_from}) }}
+{% endmacro %}
+
+{% macro agree(old, new, measure) %}
+    {% set of = '(select ' ~ measure ~ ' from %s as model)' %}
+    {{ return(first_row('select ' ~ of % old ~ ' is not distinct from ' ~ of % new)[0]) }}
+{% endmacro %}
+
+{# The statements and the signature commit together, so a run that is killed leaves both or neither. #}
+{% macro finish(statements=none, inputs=none, content=none) %}
+    {% if statements %}
+        {% set signed = "('" ~ this.name ~ "', '" ~ inputs ~ "', '" ~ (content or inputs) ~ "')" %}
+        {% do adapter.execute(statements ~ '; insert or replace into cache.signatures values ' ~ signed, auto_begin=true) %}
+        {% do adapter.commit() %}
+    {% endif %}
+    {% do store_raw_result('main', 'built' if statements else 'current', code='OK', rows_affected=0) %}
+{% endmacro %}
+
+{% macro first_row(query) %}
+    {{ return(adapter.add_query(query, auto_begin=false)[1].fetchone()) }}
+{% endmacro %}
