@@ -1,9 +1,15 @@
 models:
-  - name: stg_settings
-    description: >
-      One row, with the settings that the academic rules use. `direction` is -1 where lower grades are better.
+  - name: stg_run
+    description: One row, with what differs from run to run.
     data_tests:
       - has_key: {arguments: {key: [run_id]}}
+
+  - name: stg_settings
+    description: >
+      One row, with the settings that the academic rules use. `direction` is -1 where lower grades are better. It is a
+      table, and leaves the run out, so that a new run with the same settings rebuilds nothing that reads it.
+    data_tests:
+      - has_key: {arguments: {key: [direction]}}
 
   - name: stg_built_in_grades
     description: The letters and words of the built-in scale in force.

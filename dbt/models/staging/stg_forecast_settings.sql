@@ -1,3 +1,5 @@
+{{ config(materialized='table') }}
+
 select
     (settings ->> '$.forecasts.popular_share')::double as popular_share,
     (settings ->> '$.forecasts.max_predecessors')::integer as max_predecessors,

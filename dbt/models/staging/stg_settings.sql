@@ -1,8 +1,6 @@
+{{ config(materialized='table') }}
+
 select
-    run_id,
-    given_as_of,
-    earliest_as_of,
-    md5(settings::varchar)[:12] as settings_id,
     settings ->> '$.scale.name' as scale,
     (settings ->> '$.scale.minimum')::double as minimum,
     (settings ->> '$.scale.maximum')::double as maximum,

@@ -16,7 +16,7 @@ terms as (
             terms.end_date > run.as_of
             or terms.term_index > coalesce(max(terms.term_index) filter (terms.is_latest) over (), 0)
         ) as is_open,
-        if(is_open, run.as_of, terms.start_date) as transcripts_on,
+        if(is_open, date 'infinity', terms.start_date) as transcripts_on,
         terms.is_finished and terms.is_trainable and terms.grades > 0 as gives_labels,
         sum(sizes.registrations) filter (gives_labels) over since as labels_since,
         count(*) filter (gives_labels and terms.is_regular) over since as regular_terms_since,

@@ -36,4 +36,4 @@ from described
 inner join results on described.student = results.student and described.term_index > results.term_index
 where
     described.transcripts_on >= results.valid_from
-    and described.transcripts_on < coalesce(results.valid_to, 'infinity')
+    and coalesce(described.transcripts_on < results.valid_to, true)

@@ -1,18 +1,19 @@
-with handed_in as (
-    select distinct submissions.student_id, submissions.term, submissions.course_id, submissions.assessment_id
-    from {{ source('raw', 'submissions') }} as submissions
+with handed_in as not materialized (
+    select submissions.student_id, terms.term_index, submissions.course_id, submissions.assessment_id
+    from {{ ref('stg_submissions') }} as submissions
     inner join {{ ref('int_terms') }} as terms on submissions.term = terms.term
-    where submissions.date <= terms.features_on
+    cross join {{ ref('int_as_of') }} as run
+    where submissions.handed_in_on <= least(terms.features_on, run.as_of)
 ),
 
 -- Work that nobody handed in was not set through the platform, and says nothing about a student.
 set_work as (
-    select term, course_id, count(distinct assessment_id) as pieces from handed_in
+    select term_index, course_id, count(distinct assessment_id) as pieces from handed_in
     group by all
 ),
 
 done as (
-    select student_id, term, course_id, count(*) as pieces from handed_in
+    select student_id, term_index, course_id, count(distinct assessment_id) as pieces from handed_in
     group by all
 )
 
@@ -22,7 +23,6 @@ select
     results.term_index,
     sum(coalesce(done.pieces, 0)) / sum(set_work.pieces) as homework_share
 from {{ ref('int_course_results') }} as results
-inner join {{ ref('int_calendar') }} using (term_index)
-inner join set_work using (term, course_id)
-left join done using (student_id, term, course_id)
+inner join set_work using (term_index, course_id)
+left join done using (student_id, term_index, course_id)
 group by all

@@ -1,8 +1,11 @@
 select
-    student_id,
-    status,
-    from_date,
+    statuses.student_id,
+    statuses.status,
+    statuses.from_date,
     -- A status without an end lasts until the student's next one.
-    least(to_date, lead(from_date) over (partition by student_id order by from_date) - 1) as to_date
-from {{ source('raw', 'statuses') }}
-where from_date <= (select run.as_of from {{ ref('int_as_of') }} as run)
+    least(statuses.to_date, lead(statuses.from_date) over in_order - 1) as to_date,
+    run.as_of <= least(statuses.to_date, lead(statuses.from_date) over in_order - 1, run.as_of) as is_current
+from {{ source('raw', 'statuses') }} as statuses
+cross join {{ ref('int_as_of') }} as run
+where statuses.from_date <= run.as_of
+window in_order as (partition by statuses.student_id order by statuses.from_date)

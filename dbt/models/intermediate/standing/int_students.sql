@@ -22,9 +22,8 @@ history as (
 ),
 
 current_statuses as (
-    select statuses.student_id, statuses.status
-    from {{ ref('int_statuses') }} as statuses cross join {{ ref('int_as_of') }} as run
-    where run.as_of <= coalesce(statuses.to_date, run.as_of)
+    select student_id, status from {{ ref('int_statuses') }}
+    where is_current
 )
 
 select

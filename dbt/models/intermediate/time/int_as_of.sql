@@ -1,8 +1,6 @@
 with latest as (
-    select greatest(max(known_on) filter (outcome is not null or is_void), max(dropped_on)) as known_on
-    from {{ ref('int_sittings') }}
-    union all
-    select greatest(max(known_on), max(dropped_on)) from {{ ref('int_term_record_versions') }}
+    select max(day) as known_on from {{ ref('int_record_days') }}
+    where has_results
     union all
     select max(known_on) from {{ ref('int_interim_grade_versions') }}
     where grade is not null
@@ -14,8 +12,8 @@ with latest as (
 
 select
     coalesce(
-        settings.given_as_of,
-        greatest(settings.earliest_as_of, (select max(latest.known_on) from latest)),
+        run.given_as_of,
+        greatest(run.earliest_as_of, (select max(latest.known_on) from latest)),
         (select min(calendar.start_date) from {{ ref('int_calendar') }} as calendar)
     ) as as_of
-from {{ ref('stg_settings') }} as settings
+from {{ ref('stg_run') }} as run

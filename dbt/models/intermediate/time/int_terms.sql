@@ -86,10 +86,8 @@ finished as (
 select
     * exclude (as_of, latest_index, results_in_on, has_ended_with_results, has_enough_results),
     coalesce(term_index = latest_index, false) as is_latest,
-    -- The day as of which this term's features are taken: the eve of the next regular term, or today for the latest.
-    least(
-        as_of,
-        max(if(term_index < latest_index, greatest(results_in_on, next_regular_start - 1), as_of))
-            over (order by term_index)
-    ) as features_on
+    -- The day as of which this term's features are taken: the eve of the next regular term. The latest term sees all
+    -- that is known, which is not written as today's date, so that this table stays the same from day to day.
+    max(if(term_index < latest_index, greatest(results_in_on, next_regular_start - 1), date 'infinity'))
+        over (order by term_index) as features_on
 from finished

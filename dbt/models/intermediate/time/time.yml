@@ -18,6 +18,19 @@ models:
     data_tests:
       - has_key: {arguments: {key: [as_of]}}
 
+  - name: int_record_days
+    description: The days on which a grade, term record or registration can become known, or cease to stand.
+    data_tests:
+      - has_key: {arguments: {key: [day]}}
+
+  - name: int_records_as_of
+    description: >
+      The last of those days up to the as-of day. The transcript is the same on both, and reads this one, so that a
+      week which brings only activity does not rebuild it. A date may be compared with it only if int_record_days
+      lists that date.
+    data_tests:
+      - has_key: {arguments: {key: [as_of]}}
+
   - name: int_terms
     description: >
       Terms as of the run. One is finished when it has ended with results, and `grades_final_on` has passed, or 95% of

@@ -80,7 +80,7 @@ select
     if(settings.scale = 'us-letter', history.points, coalesce(history.score, history.points)) as grade_value,
     if(history.valid_to <= run.as_of, history.valid_to, null) as valid_to
 from history
-cross join {{ ref('int_as_of') }} as run
+cross join {{ ref('int_records_as_of') }} as run
 cross join {{ ref('stg_settings') }} as settings
 where
     not history.is_void

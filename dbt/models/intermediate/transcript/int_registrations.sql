@@ -54,8 +54,8 @@ registrations as (
     full join in_grades using (student_id, career, term, course_id)
     inner join {{ ref('int_calendar') }} as calendar using (term)
     left join {{ ref('int_courses') }} as courses using (course_id)
-    cross join {{ ref('int_as_of') }} as run
+    cross join {{ ref('int_records_as_of') }} as run
 )
 
 select * from registrations
-where registered_on <= (select run.as_of from {{ ref('int_as_of') }} as run)
+where registered_on <= (select run.as_of from {{ ref('int_records_as_of') }} as run)

@@ -1,12 +1,10 @@
 with official as (
-    select views.is_as_then, records.*
+    select views.is_as_then, records.*, least(if(views.is_as_then, terms.features_on, null), run.as_of) as seen_on
     from {{ ref('int_term_record_versions') }} as records
     inner join {{ ref('int_terms') }} as terms on records.term = terms.term
-    cross join {{ ref('int_as_of') }} as run
+    cross join {{ ref('int_records_as_of') }} as run
     cross join (values (false), (true)) as views (is_as_then)
-    where
-        records.known_on <= if(views.is_as_then, terms.features_on, run.as_of)
-        and if(views.is_as_then, terms.features_on, run.as_of) < coalesce(records.dropped_on, 'infinity')
+    where records.known_on <= seen_on and seen_on < coalesce(records.dropped_on, 'infinity')
     qualify
         row_number() over (
             partition by views.is_as_then, records.student_id, records.career, records.term_index

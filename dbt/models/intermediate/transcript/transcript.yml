@@ -99,7 +99,7 @@ models:
 
   - name: int_enrolments
     description: >
-      Who has results or a standing registration in each term. `has_begun` is false while their courses have not
-      started.
+      Who has results or a standing registration in each term. `begins_on` is the start of their first
+      course, or minus infinity once they have a result.
     data_tests:
       - has_key: {arguments: {key: [student_id, career, term]}}

@@ -2,7 +2,7 @@ with enrolled_since as (
     select enrolments.student_id, enrolments.career
     from {{ ref('int_enrolments') }} as enrolments
     inner join {{ ref('int_terms') }} as terms on terms.is_latest and enrolments.term_index > terms.term_index
-    where enrolments.has_begun
+    where enrolments.begins_on <= (select run.as_of from {{ ref('int_as_of') }} as run)
     group by all
 )
 

@@ -7,8 +7,8 @@ with latest as (
 -- Follow-ups do not move the as-of day on, so they all count unless a day was asked for.
 follow_ups as (
     select follow_ups.*, follow_ups.outcome != 'contacted' as closes
-    from {{ source('raw', 'follow_ups') }} as follow_ups cross join {{ ref('stg_settings') }} as settings
-    where follow_ups.date <= coalesce(settings.given_as_of, follow_ups.date)
+    from {{ source('raw', 'follow_ups') }} as follow_ups cross join {{ ref('stg_run') }} as run
+    where follow_ups.date <= coalesce(run.given_as_of, follow_ups.date)
 ),
 
 -- One that names no warning is about all that the student had open on its day.
