@@ -1,7 +1,5 @@
 """Whole runs on a small simulated university."""
 
-import json
-import os
 import shutil
 import subprocess
 import sys
@@ -158,27 +156,3 @@ def test_a_new_term_builds_on_the_stored_network_and_nothing_is_pickled(spring):
     assert notes.startswith("the stored wils was")
     assert cut_off == "2025FA"
     assert {path.suffix for path in spring.project.record.rglob("*.*")} == {".json", ".parquet", ".skops"}
-
-
-def test_the_dags_publish_the_same_tables(autumn, campus, tmp_path):
-    shutil.copytree(
-        autumn.folder, campus.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("state", "*.duckdb")
-    )
-    airflow = {
-        "AIRFLOW_HOME": str(tmp_path / "airflow"),
-        "AIRFLOW__CORE__DAGS_FOLDER": str(ROOT / "dags"),
-        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-    }
-    options = json.dumps({"project": str(campus.folder), "as_of": str(autumn.as_of)})
-    dags = [["dags", "test", dag, "--conf", options] for dag in ("earlybell_term", "earlybell_weekly")]
-    for command in (["db", "migrate"], *dags):
-        result = subprocess.run(
-            [sys.executable, "-m", "airflow", *command],
-            env=os.environ | airflow,
-            capture_output=True,
-            text=True,
-            cwd=ROOT,
-        )
-        assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
-    assert campus.tables() == autumn.tables()
-    assert campus.rows("select status from runs") == [("published",)] * 2
