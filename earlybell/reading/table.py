@@ -17,6 +17,8 @@ Mask = NDArray[np.bool_]
 Integers = NDArray[np.signedinteger[Any]]
 CODED_TEXT = pa.dictionary(pa.int32(), pa.string())
 HEAD_ROWS = 100
+# The line above and below a table that was copied from Markdown.
+CODE_FENCE = r"^ *(?:`{3,}|~{3,}) ?[\w+-]*\s*$"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ import pyarrow.csv
 
 from earlybell.reading import limits
 from earlybell.reading.limits import Unreadable
-from earlybell.reading.table import CODED_TEXT, HEAD_ROWS, Column, Integers, Table
+from earlybell.reading.table import CODE_FENCE, CODED_TEXT, HEAD_ROWS, Column, Integers, Table
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -44,7 +44,7 @@ class TextSheet:
                 limits.enforce(stream.seek(limit + 1), limit, "bytes unpacked")
         self.encoding = encoding or self._encoding()
         with self._text() as text:
-            lines = list(islice(_lines(text), 2 * HEAD_ROWS))
+            lines = ["\n" if re.match(CODE_FENCE, line) else line for line in islice(_lines(text), 2 * HEAD_ROWS)]
         if any(line.count("\0") > 1 and line.strip("\0") for line in lines):
             raise Unreadable("is not text, a spreadsheet or Parquet. Export it as CSV, or take it out of the inbox.")
         self.separator = _separator(lines)

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from earlybell.reading.table import Column, Mask, Table
+from earlybell.reading.table import CODE_FENCE, Column, Mask, Table
 
 INVISIBLE = r"[\x{feff}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}\x{ad}\x00\x1a]|\x1b\[[0-9;]*m"
 NULLS = pa.array(["NULL", "null", "(null)", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"])
-# A row right under the header may give units, such as (hours).
-UNIT = r"|-+|%|\(.*\)|\[.*\]"
+# A row right under the header may give units, such as (hours), or be Markdown's rule.
+UNIT = r"|:?-+:?|%|\(.*\)|\[.*\]"
 TOTAL = (
     r"(?i)^(?:(?:\S+ )?(?:sub-?)?totals?|gesamt(?:summe|ergebnis)?|totale|totaal|итого|всего|合计|总计|小计|共计?)"
     r"(?: ?[:：].*| ?\(?\d.*| (?:for|of|students|rows|records|credits|general|général)\b.*)?$"
@@ -44,6 +44,7 @@ def tidy(table: Table, keys: Sequence[int] = ()) -> Table:
     table = Table([name.strip() for name in table.names], list(map(_clean, table.columns)), table.lines, table.broken)
     blanks = [column.blank() for column in table.columns]
     furniture = np.logical_and.reduce(blanks) | _totals(table, blanks, keys) | _repeated_headers(table)
+    furniture |= _code_fences(table, blanks)
     _mark_footers(table, blanks, furniture)
     if len(furniture) and len(blanks) > 1:
         furniture[0] |= all(re.fullmatch(UNIT, column[0]) for column in table.columns)
@@ -80,6 +81,15 @@ def _totals(table: Table, blanks: list[Mask], keys: Sequence[int]) -> Mask:
     # Blanks in a column that is blank throughout say nothing.
     gaps: Mask = np.logical_or.reduce([rules, *(blank for blank in blanks if not blank.all())])
     return totals & gaps
+
+
+def _code_fences(table: Table, blanks: list[Mask]) -> Mask:
+    fences = np.zeros(len(table.lines), bool)
+    for column in table.columns:
+        fences |= column.where(pc.match_substring_regex(column.values, CODE_FENCE))
+    rows = np.flatnonzero(fences)
+    fences[rows] = np.sum([~blank[rows] for blank in blanks], axis=0) == 1
+    return fences
 
 
 def _repeated_headers(table: Table) -> Mask:
