@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from earlybell.simulator.calendar import Term
 from earlybell.simulator.catalogue import DIMENSIONS, Catalogue
+from earlybell.simulator.parts import Part
 from earlybell.simulator.transcript import POINTS, letter_of
 
 Indices = NDArray[np.int64]
@@ -17,12 +18,14 @@ SECTION_SIZE = 40
 class Careers:
     """What no export shows: each student's abilities, diligence, attachment and mastery of the courses so far."""
 
-    def __init__(self, students: int, catalogue: Catalogue, terms: list[Term], random: np.random.Generator) -> None:
-        self.catalogue, self.terms, self.random = catalogue, terms, random
+    def __init__(
+        self, students: int, catalogue: Catalogue, terms: list[Term], random: np.random.Generator, part: Part
+    ) -> None:
+        self.catalogue, self.terms, self.random, self.part = catalogue, terms, random, part
         regular = [term for term in terms if term.is_regular]
         intake = np.array([1 if term.code.endswith("FA") else 0.08 for term in regular])
         self.entry = np.sort(random.choice([term.index for term in regular], students, p=intake / intake.sum()))
-        self.ids = pd.array([f"S{100001 + number}" for number in range(students)], dtype="str")
+        self.ids = pd.array([f"S{100001 + number}" for number in part.own(np.arange(students))], dtype="str")
         self.first_generation = random.random(students) < 0.3
         self.aptitude = random.normal(0.05 - 0.17 * self.first_generation, 1)
         self.ability = 0.5 * self.aptitude[:, None] + random.normal(0, 0.33, (students, len(DIMENSIONS)))
@@ -48,6 +51,7 @@ class Careers:
         """The students export, with the programme of entry."""
         random, count = self.random, len(self.ids)
         advisers = -(-count // (CASELOAD * len(self.catalogue.programs)))
+        adviser = self.part.own(self.first_program * advisers + np.arange(count) % advisers)
         score = (1130 + 115 * self.aptitude + 90 * (self.ability[:, 0] - 0.5 * self.aptitude)) / 10
         school = random.normal(3.3 + 0.17 * self.aptitude + 0.16 * self.habits, 0.3).clip(2, 4).round(2)
         return pd.DataFrame(
@@ -55,7 +59,7 @@ class Careers:
                 "student_id": self.ids,
                 "cohort": np.array([term.code for term in self.terms])[self.entry],
                 "program": np.array(self.catalogue.programs)[self.first_program],
-                "adviser": [f"ADV{n + 1:03}" for n in self.first_program * advisers + np.arange(count) % advisers],
+                "adviser": [f"ADV{n + 1:03}" for n in adviser],
                 "entry_score": pd.Series(10 * random.normal(score, 10).round().clip(40, 160), dtype="Int64").mask(
                     random.random(count) < 0.12
                 ),
@@ -112,7 +116,7 @@ class Careers:
         onset = random.uniform(0.1, 0.85, len(self.ids))
         effort = (self.habits + self.form)[student] + random.normal(0, 0.45, count)
         sections = np.bincount(course, minlength=len(courses)) // SECTION_SIZE + 1
-        section = random.integers(sections[course])
+        section = self.part.own(random.integers(sections[course]))
         teacher = course * 2 + section // 2 * 2 * len(courses) + random.integers(2, size=len(courses))[course]
         leniency = 0.15 * np.sin(teacher * 12.9898)  # an instructor's own, the same in every term
         grasp = random.normal(0, 0.5, count) + np.where(before >= 0, 0.45 * self.mastery[student, before], 0)
@@ -136,7 +140,7 @@ class Careers:
                 "student_id": self.ids[student],
                 "term": term.code,
                 "course_id": courses["course_id"].array[course],
-                "section": pd.array([f"{n + 1:02}" for n in range(sections.max())], dtype="str")[section],
+                "section": pd.array([f"{n + 1:02}" for n in range(section.max(initial=0) + 1)], dtype="str")[section],
                 "instructor": "INS" + pd.Series(teacher + 1000).astype("str"),
                 "program": pd.array(self.catalogue.programs, dtype="str")[self.program[student]],
                 "credits": courses["credits"].to_numpy()[course],

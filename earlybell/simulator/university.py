@@ -68,7 +68,13 @@ class University:
         end = self.exports["calendar"].set_index("term")["end_date"][term].date()
         if end > self.as_of:
             raise ValueError(f"{term} has not finished by {self.as_of}")
-        return self.known_by(self.exports, end, with_term_records="term_records" in self.exports)
+        return self.on(end)
+
+    def on(self, day: date) -> "University":
+        """The university as it stood on an earlier day."""
+        if day > self.as_of:
+            raise ValueError(f"{day} is after {self.as_of}")
+        return self.known_by(self.exports, day, with_term_records="term_records" in self.exports)
 
     def write(self, folder: Path | str, kinds: Iterable[str] | None = None, through_term: str | None = None) -> None:
         """Write earlybell.toml and the inbox, with a file per kind and term. `kinds` may ask for term_records."""
