@@ -1,12 +1,9 @@
 """The chosen model against KNNImputer plus a 100-tree forest per course, on a project's latest finished term.
 
-    python benchmarks/grade_forecasts.py PROJECT [--no-peer]
-
-PROJECT must have been run. Both learn from the earlier terms, and are scored on courses that have predecessors.
+Both learn from the earlier terms, and are scored on courses that have predecessors. The peer takes very long on
+thousands of courses.
 """
 
-import argparse
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -17,6 +14,9 @@ import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import KNNImputer
 
+from benchmarks.bench import Bench
+from benchmarks.measuring import timed
+from benchmarks.verdicts import at_most
 from earlybell.learning.context import TaskContext
 from earlybell.project import Project
 from earlybell.settings import load_settings
@@ -49,12 +49,8 @@ def matrices(history: History) -> Iterator[tuple[pd.DataFrame, Floats]]:
             yield rows.iloc[own], grades[own][:, columns].astype(float)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("project", type=Path)
-    parser.add_argument("--no-peer", action="store_true", help="the peer takes very long on thousands of courses")
-    arguments = parser.parse_args()
-    history, width = load(arguments.project)
+def run(bench: Bench) -> None:
+    history, width = load(bench.project.root)
     latest = history.rows.period.max()
     courses = [(rows, grades, (rows.period < latest).to_numpy()) for rows, grades in matrices(history)]
     courses = [course for course in courses if FEWEST_ROWS <= course[2].sum() < len(course[2])]
@@ -76,13 +72,10 @@ def main() -> None:
             forecasts.append(forest.predict(imputer.transform(grades[~earlier])))
         return np.concatenate(forecasts)
 
-    print(f"{len(history.rows):,} registrations, {len(courses):,} matrices, {len(truth):,} grades scored")
-    contenders = {"Earlybell, with its backtests": ours} | ({} if arguments.no_peer else {"KNNImputer, forests": peer})
-    for name, forecast in contenders.items():
-        wall, cpu = time.perf_counter(), time.process_time()
-        rmse = width * np.sqrt(np.mean((forecast() - truth) ** 2))
-        print(f"{name:32}{time.perf_counter() - wall:7.1f} s{time.process_time() - cpu:7.1f} s of CPU  RMSE {rmse:.3f}")
-
-
-if __name__ == "__main__":
-    main()
+    print(f"  {len(history.rows):,} registrations, {len(courses):,} matrices, {len(truth):,} grades scored")
+    errors = []
+    for name, work in {"Earlybell, with its backtests": ours, "KNNImputer and forests": peer}.items():
+        forecast, cost = timed(work)
+        cost.show(name)
+        errors.append(width * np.sqrt(np.mean((forecast - truth) ** 2)))
+    at_most("RMSE against a forest per course", *errors, 3)

@@ -1,22 +1,18 @@
 """Intake with its checks, against DuckDB's bare copy of the same CSV to Parquet. The rows are simulated.
 
-    python benchmarks/intake.py [--rows 10000000] [--kind grades|activity] [--folder DIR]
-
-Each side runs in a process of its own, and is timed after its imports.
+Each side runs in a process of its own, and is timed after its imports. Large is 10 million rows of each kind.
 """
 
-import argparse
-import multiprocessing
-import resource
 import shutil
-import tempfile
-import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from benchmarks.bench import Bench
+from benchmarks.measuring import Cost, apart, timed
+from benchmarks.verdicts import at_most
 from earlybell.database import connect, literal
 from earlybell.project import Project
 
+ROWS_PER_STUDENT = 200
 TERMS = "select (2015 + n // 2) || ['SP', 'FA'][n % 2 + 1] as term, date '2015-01-15' + 182 * n::int as start_date"
 EXPORTS = {
     # Fifty grades a student, over ten terms and 4,000 courses.
@@ -50,38 +46,23 @@ def write_exports(project: Project, kind: str, rows: int) -> Path:
     return path
 
 
-def measure(side: str, project: Project, export: Path) -> tuple[float, float, float]:
-    """Seconds on the clock, seconds of CPU, and the process's peak memory in GB."""
-    if side == "Earlybell":
-        import earlybell.intake.loading
-        from earlybell.settings import Settings
-
-        shutil.rmtree(project.state, ignore_errors=True)
-    wall, cpu = time.perf_counter(), time.process_time()
-    if side == "Earlybell":
-        earlybell.intake.take_in(project, Settings(), None)
-    else:
-        copy(f"from read_csv({literal(export)})", project.root / "bare.parquet")
-    return time.perf_counter() - wall, time.process_time() - cpu, resource.getrusage(0).ru_maxrss / 2**20
+def bare_copy(project: Project, export: Path) -> Cost:
+    return timed(lambda: copy(f"from read_csv({literal(export)})", project.root / "bare.parquet"))[1]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000_000)
-    parser.add_argument("--kind", choices=EXPORTS, default="grades")
-    parser.add_argument("--folder", type=Path, help="keeps the CSV between runs")
-    args = parser.parse_args()
-    spawn = multiprocessing.get_context("spawn")
-    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
-        project = Project.at((args.folder or Path(scratch)) / f"{args.kind}-{args.rows}")
-        export = pool.submit(write_exports, project, args.kind, args.rows).result()
-        print(f"{args.rows:,} rows of {args.kind}, {export.stat().st_size / 2**20:,.0f} MB")
-        figures = {side: pool.submit(measure, side, project, export).result() for side in ("DuckDB", "Earlybell")}
-    for side, (wall, cpu, memory) in figures.items():
-        print(f"{side:<10} {wall:6.2f} s  {cpu:6.2f} s of CPU  {memory:5.2f} GB")
-    wall, cpu, _ = (ours / bare for ours, bare in zip(figures["Earlybell"], figures["DuckDB"], strict=True))
-    print(f"{'ratio':<10} {wall:6.2f}    {cpu:6.2f}")
+def intake(project: Project) -> Cost:
+    import earlybell.intake.loading
+    from earlybell.settings import Settings
+
+    shutil.rmtree(project.state, ignore_errors=True)
+    return timed(lambda: earlybell.intake.take_in(project, Settings(), None))[1]
 
 
-if __name__ == "__main__":
-    main()
+def run(bench: Bench) -> None:
+    rows = ROWS_PER_STUDENT * bench.shape.students
+    for kind in EXPORTS:
+        project = Project.at(bench.folder / f"{kind}-{rows}")
+        export = write_exports(project, kind, rows)
+        print(f"  {rows:,} rows of {kind}, {export.stat().st_size / 1e6:,.0f} MB")
+        bare, ours = apart(bare_copy, project, export).show("DuckDB's bare copy"), apart(intake, project).show("Intake")
+        at_most(f"intake of {kind}, times as long as the bare copy", ours.wall / bare.wall, 3)

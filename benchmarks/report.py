@@ -1,8 +1,6 @@
 """Times writing, exporting and opening the report, beside the same caseload as one plain HTML table.
 
-    python benchmarks/report.py PROJECT/warehouse.duckdb [STUDENTS]
-
-The warehouse's students are copied until there are STUDENTS current ones. Needs playwright, and Chromium on PATH.
+The warehouse's students are copied until there are 50,000 current ones. Needs playwright, and Chromium on PATH.
 """
 
 import html
@@ -10,18 +8,18 @@ import math
 import os
 import shutil
 import statistics
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.bench import Bench
+from benchmarks.measuring import timed
 from earlybell.database import connect
 from earlybell.report import write_report
 from earlybell.report.exporting import export
 from earlybell.warehouse import reading
 
+STUDENTS = 50_000
 COPIED_TEXT = ("student_id", "warning_id", "adviser", "instructor")
 CHARTS = """window.Plotly
     && [...document.querySelectorAll('.chart')].every(c => !c.offsetWidth || c.querySelector('[viewBox]'))"""
@@ -52,13 +50,6 @@ def plain_table(warehouse, page):
     page.write_text(f"<!doctype html><meta charset=utf-8><table>{cells}</table>", encoding="utf-8")
 
 
-def timed(name, work):
-    started, cpu = time.perf_counter(), time.process_time()
-    result = work()
-    print(f"{name:<40}{time.perf_counter() - started:7.2f} s wall {time.process_time() - cpu:7.2f} s CPU", flush=True)
-    return result
-
-
 def opening(browser, page, steps):
     """For each step, an action and the condition that ends it: wall time, and the CPU time of the page's process."""
     tab = browser.new_page()
@@ -80,7 +71,7 @@ def opening(browser, page, steps):
     return times
 
 
-def main(small, students=50_000):
+def run(bench: Bench) -> None:
     steps = {
         "Open: the first students are listed": (None, ROWS),
         "Open: the charts are drawn too": (None, CHARTS),
@@ -97,12 +88,13 @@ def main(small, students=50_000):
             "document.readyState === 'complete' && document.body.offsetHeight",
         )
     }
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        folder = Path(scratch)
+    small, folder = bench.project.warehouse, bench.scratch("report")
+    folder.mkdir()
+    with sync_playwright() as playwright:
         large = folder / "warehouse.duckdb"
-        print(f"{enlarge(small, large, int(students)):,} current students")
-        timed("Write the report", lambda: write_report(large, folder))
-        print(f"{'Its size':<40}{(folder / 'index.html').stat().st_size / 1e6:7.1f} MB")
+        print(f"  {enlarge(small, large, STUDENTS):,} current students")
+        _, cost = timed(lambda: write_report(large, folder))
+        cost.show(f"Write the report, of {(folder / 'index.html').stat().st_size / 1e6:.1f} MB")
         plain_table(large, folder / "plain.html")
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
@@ -111,10 +103,6 @@ def main(small, students=50_000):
             runs = [opening(browser, folder / page, own) for _ in range(repeats)]
             for name in own:
                 wall, cpu = map(statistics.median, zip(*(run[name] for run in runs), strict=True))
-                print(f"{name:<40}{wall:7.2f} s wall {cpu:7.2f} s CPU", flush=True)
-        _, names = timed("Export by adviser", lambda: export(large, "adviser", None))
-        print(f"{'Its files':<40}{len(names):7,}")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+                print(f"  {name:<44}{wall:9.2f} s {cpu:9.2f} s of CPU")
+        (_, names), cost = timed(lambda: export(large, "adviser", None))
+        cost.show(f"Export by adviser, {len(names):,} files")

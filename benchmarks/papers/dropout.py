@@ -1,6 +1,6 @@
 """Yang et al.'s experiments: accuracy, AUC, F1 and G-mean by week.
 
-    python benchmarks/dropout_paper.py PROJECT [--target goes_silent] [--weeks 8] [--plot FILE]
+    python -m benchmarks.papers.dropout PROJECT [--target goes_silent] [--weeks 8] [--plot FILE]
 
 PROJECT has been run. As in the paper, 80% of its students train and 20% test, so the figures are kinder than a
 backtest on a later term. Every network reads the same number of days.
@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dropout_baselines import ModelPerWeek, NetworkWithSvm, PlainNetwork
 from scipy.special import logit
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -22,6 +21,7 @@ from sklearn.model_selection import GroupShuffleSplit
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
+from benchmarks.papers.dropout_baselines import ModelPerWeek, NetworkWithSvm, PlainNetwork
 from earlybell.database import connect
 from earlybell.project import Project
 from earlybell.tasks.dropout_inputs import NOT_INPUTS

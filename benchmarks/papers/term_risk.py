@@ -1,6 +1,6 @@
 """The WILS paper's three scenarios, cohort by cohort, and the cost of an update against training from scratch.
 
-    python benchmarks/term_risk_paper.py [PROJECT]
+    python -m benchmarks.papers.term_risk [PROJECT]
 
 PROJECT is a folder with real exports. Without one, a simulated university supplies course grades and homework.
 """

@@ -1,6 +1,6 @@
 """The experiments of Cao, Cao, Li and Sun: imputers by regressors as grades go missing, and the choice of k.
 
-    python benchmarks/grade_experiments.py PROJECT [--out docs/images]
+    python -m benchmarks.papers.grades PROJECT [--out docs/images]
 
 PROJECT must have been run. Its largest courses' complete rows are used, so that only the removal makes gaps.
 """
@@ -13,13 +13,13 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from grade_forecasts import load, matrices
 from sklearn.base import clone
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
+from benchmarks.grade_forecasts import load, matrices
 from earlybell_ml.arrays import Floats
 from earlybell_ml.grades.imputers import IMPUTERS
 
