@@ -2,6 +2,7 @@
 
 import csv
 import filecmp
+import re
 import shutil
 from collections import Counter
 from collections.abc import Sequence
@@ -25,6 +26,7 @@ from earlybell.intake.kinds import KINDS
 from earlybell.intake.rows import read_rows
 from earlybell.project import Project, atomically
 from earlybell.reading.table import Column
+from earlybell.reading.tidying import FORMULA_START
 from earlybell.refusal import Refusal
 from earlybell.settings import Settings, load_settings
 
@@ -146,7 +148,5 @@ def _write(project: Project, kind: str, rows: list[list[str]]) -> str:
     name = next(name for name in names if not (project.source / name).exists())
     # The user will open this in a spreadsheet, which needs the mark to see UTF-8 and would run =… as a formula.
     with atomically(project.source / name) as draft, draft.open("w", encoding="utf-8-sig", newline="") as text:
-        csv.writer(text).writerows(
-            [f"'{cell}" if cell.startswith(tuple("=+-@")) else cell for cell in row] for row in rows
-        )
+        csv.writer(text).writerows([re.sub(FORMULA_START, r"'\1", cell) for cell in row] for row in rows)
     return name

@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from earlybell.reading.table import CODE_FENCE, Column, Mask, Table
 
 INVISIBLE = r"[\x{feff}\x{200b}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2060}\x{ad}\x00\x1a]|\x1b\[[0-9;]*m"
+# A spreadsheet runs a cell that starts so. Files that we write put an apostrophe before it, which `tidy` takes off.
+FORMULA_START = r"^([=+\-@\t\r])"
 NULLS = pa.array(["NULL", "null", "(null)", "\\N", "nan", "NaN", "NaT", "<NA>", "#N/A"])
 # A row right under the header may give units, such as (hours), or be Markdown's rule.
 UNIT = r"|:?-+:?|%|\(.*\)|\[.*\]"

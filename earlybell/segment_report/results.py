@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from earlybell.project import atomically
+from earlybell.reading.tidying import FORMULA_START
 from earlybell.refusal import Refusal
 from earlybell.segment_report.found import Found
 from earlybell.segment_report.page import render
@@ -110,5 +111,4 @@ def _memberships(found: Found) -> pd.DataFrame:
 
 
 def _as_text(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """A spreadsheet would run a cell that starts like a formula."""
-    return cells.str.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    return cells.str.replace(FORMULA_START, r"'\1", regex=True)

@@ -50,7 +50,6 @@ class Source:
         named = [
             (name or f"column {place}", column)
             for place, (name, column) in enumerate(zip(table.names, table.columns, strict=True), start=1)
-            if name or not column.blank().all()
         ]
         if twice := [name for name, count in Counter(name for name, _ in named).items() if count > 1]:
             raise Refusal(f"{path.name} has two columns named {twice[0]}. Rename one.")
