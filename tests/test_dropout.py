@@ -69,9 +69,9 @@ def exports():
     }
 
 
-def weekly(campus, columns, student, course):
+def weekly(campus, columns, student, course, model="weekly_features"):
     return campus.work(
-        f"select {columns} from weekly_features inner join int_tracked_registrations using (registration_key) "
+        f"select {columns} from {model} inner join int_tracked_registrations using (registration_key) "
         f"where student_id = '{student}' and course_id = '{course}' order by week",
     )
 
@@ -80,6 +80,14 @@ def weekly(campus, columns, student, course):
 def week_six(new_campus):
     """Run a fortnight after the last day of activity, as when the export is late."""
     return new_campus().deliver(exports()).run(day(55))
+
+
+@pytest.fixture(scope="module")
+def first_term(new_campus):
+    """With no finished term to learn from, the first four weeks of every running course are examples."""
+    files = exports()
+    del files["activity/spring.csv"]
+    return new_campus().deliver(files).transcript(str(day(55)), "+weekly_features")
 
 
 def test_only_the_student_who_drifted_away_is_warned(week_six):
@@ -100,8 +108,8 @@ def test_a_late_export_stops_the_weeks_at_its_last_day(week_six):
     assert week_six.work("select distinct week from dropout_reasons") == [(6,)]
 
 
-def test_a_holiday_is_cut_out_of_time(week_six):
-    assert weekly(week_six, "is_quiet, study_week, active_days_14, days_inactive", "s04", "MATH")[:4] == [
+def test_a_holiday_is_cut_out_of_time(first_term):
+    assert weekly(first_term, "is_quiet, study_week, active_days_14, days_inactive", "s04", "MATH")[:4] == [
         (False, 1, 3, 1),
         (False, 2, 7, 0),
         (True, 2, 7, 0),
@@ -109,8 +117,8 @@ def test_a_holiday_is_cut_out_of_time(week_six):
     ]
 
 
-def test_a_course_off_the_platform_has_no_activity_and_no_missed_work(week_six):
-    assert set(weekly(week_six, "days_inactive, missed, was_active", "s04", "ART")) == {(None, 0, False)}
+def test_a_course_off_the_platform_has_no_activity_and_no_missed_work(first_term):
+    assert set(weekly(first_term, "days_inactive, missed, was_active", "s04", "ART")) == {(None, 0, False)}
 
 
 def test_overlapping_exports_count_once_and_other_courses_are_summarised(week_six):
@@ -123,19 +131,21 @@ def test_overlapping_exports_count_once_and_other_courses_are_summarised(week_si
     assert week_six.work(query) == [(1, 3, 2, 3, 0), (16, 3, 1, 3, 0)]
 
 
-def test_work_and_its_score_count_from_the_days_on_which_they_were_known(week_six):
-    assert weekly(week_six, "days_since_hand_in, share_of_top_score", "s05", "HIST")[:4] == [
+def test_work_and_its_score_count_from_the_days_on_which_they_were_known(first_term):
+    assert weekly(first_term, "days_since_hand_in, share_of_top_score", "s05", "HIST")[:4] == [
         (None, None),
         (5, None),
         (12, None),
         (19, 0.25),
     ]
-    assert weekly(week_six, "missed, days_to_deadline", "s04", "HIST")[:2] == [(0, 4), (1, 29)]
+    assert weekly(first_term, "missed, days_to_deadline", "s04", "HIST")[:2] == [(0, 4), (1, 29)]
 
 
 def test_a_new_week_rebuilds_only_its_own_term_and_a_correction_its_own(week_six, campus):
     def marked_terms():
-        return campus.work("select distinct term from weekly_features where courses = 99")
+        return campus.work(
+            "select distinct term from weekly_features inner join int_terms using (term_index) where courses = 99"
+        )
 
     shutil.copytree(week_six.folder, campus.folder, dirs_exist_ok=True)
     with connect(campus.project.working_database) as connection:
@@ -152,7 +162,7 @@ def test_a_new_week_rebuilds_only_its_own_term_and_a_correction_its_own(week_six
     assert campus.work(query) == [(6, None)]
 
     campus.deliver({"activity/spring-2.csv": f"student_id,term,course_id,date\ns00,2024SP,BASE,{day(-222)}\n"})
-    campus.transcript(str(day(55)), "+weekly_features,int_activity+")
+    campus.transcript(str(day(55)), "+weekly_features")
     assert marked_terms() == []
     assert weekly(campus, "active_days_7", "s00", "BASE")[0] == (4,)
 
@@ -175,8 +185,12 @@ def test_both_definitions_of_silence_and_their_imbalance(campus):
             ),
         }
     ).transcript(models="+dropout_imbalance")
-    assert [silent for (silent,) in weekly(campus, "goes_silent", "s00", "MATH")] == [False, True, True, *[None] * 3]
-    assert [silent for (silent,) in weekly(campus, "goes_silent", "s01", "MATH")] == [*[False] * 4, True, False]
+
+    def goes_silent(student):
+        return [silent for (silent,) in weekly(campus, "goes_silent", student, "MATH", "int_weekly_silence")]
+
+    assert goes_silent("s00") == [False, True, True, *[None] * 3]
+    assert goes_silent("s01") == [*[False] * 4, True, False]
     assert campus.work("select week, imbalance_ratio from dropout_imbalance where dropouts > 0") == [
         (2, 11),
         (3, 11),

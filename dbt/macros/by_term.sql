@@ -1,7 +1,7 @@
 {#
-A table with a partition per term. A term is built again only when its row in int_weekly_fingerprints has
-changed. dbt's own incremental models would miss corrections, unloaded files and erased students.
-The model filters its inputs with stale_terms(), so that the other terms cost nothing.
+A table with a partition per term. A term is built again only when its fingerprint has changed. dbt's own
+incremental models would miss corrections, unloaded files and erased students. The model filters its inputs with
+stale_terms(), which names the table of fingerprints, so that the other terms cost nothing.
 #}
 {% materialization by_term, adapter='duckdb' %}
     {% set relation, state = this.incorporate(type='table'), signature_state() %}
@@ -10,15 +10,17 @@ The model filters its inputs with stale_terms(), so that the other terms cost no
         {{ return({'relations': [relation]}) }}
     {% endif %}
     {% set built = this.incorporate(path={'identifier': this.identifier ~ '__terms'}, type='table') %}
-    {% set wanted = 'select term, fingerprint from ' ~ ref('int_weekly_fingerprints') %}
+    {% set parents = model.refs | map(attribute='name') %}
+    {% set fingerprints = parents | select('in', ['int_weekly_fingerprints', 'int_row_fingerprints']) %}
+    {% set wanted = 'select term_index, fingerprint from ' ~ ref(fingerprints | first) %}
     {% set statements %}
         {% if not state.was_built %} create or replace table {{ built }} as {{ wanted }} limit 0; {% endif %}
-        create or replace temp table stale_terms as select term from ({{ wanted }} except select * from {{ built }});
+        create or replace temp table stale_terms as select term_index from ({{ wanted }} except select * from {{ built }});
         {% if not state.was_built %}
             {{ replacement('table') }};
         {% else %}
             delete from {{ relation }}
-            where term in (select term from (select * from {{ built }} except {{ wanted }}));
+            where term_index in (select term_index from (select * from {{ built }} except {{ wanted }}));
             insert into {{ relation }} ({{ sql }});
         {% endif %}
         create or replace table {{ built }} as {{ wanted }}

@@ -1,5 +1,5 @@
-{# The condition by which a by_term model reads only the terms that it is building. The ref tells dbt of the order. #}
-{% macro stale_terms() -%}
-    {%- do ref('int_weekly_fingerprints') -%}
-    term in (select stale_terms.term from stale_terms)
+{# The condition by which a by_term model reads only the terms that it is building: those whose fingerprints changed. #}
+{% macro stale_terms(fingerprints='int_weekly_fingerprints') -%}
+    {%- do ref(fingerprints) -%}
+    term_index in (select stale_terms.term_index from stale_terms)
 {%- endmacro %}

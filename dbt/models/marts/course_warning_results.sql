@@ -26,8 +26,8 @@ outcomes as (
     select distinct {{ registration }}, target as kind, null as predicted_on, does_not_pass as happened from weeks
     where target = 'does_not_pass'
     union all
-    select student_id, career, weeks.term, course_id, target as kind, predicted_on, features.goes_silent as happened
-    from weeks inner join {{ ref('weekly_features') }} as features using (registration_key, week)
+    select student_id, career, weeks.term, course_id, target as kind, predicted_on, silence.goes_silent as happened
+    from weeks inner join {{ ref('int_weekly_silence') }} as silence using (registration_key, week)
     where target = 'goes_silent'
 ),
 

@@ -1,12 +1,12 @@
 with weeks as (
     select
-        weekly.term,
+        terms.term,
         weekly.week,
         weekly.goes_silent,
         if(terms.is_finished, registrations.does_not_pass, null) as does_not_pass
-    from {{ ref('weekly_features') }} as weekly
+    from {{ ref('int_weekly_silence') }} as weekly
     inner join {{ ref('int_tracked_registrations') }} as registrations using (registration_key)
-    inner join {{ ref('int_terms') }} as terms on weekly.term = terms.term
+    inner join {{ ref('int_terms') }} as terms on weekly.term_index = terms.term_index
 ),
 
 counted as (

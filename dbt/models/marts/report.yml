@@ -56,7 +56,7 @@ unit_tests:
           - {student_id: a, career: u, term: A, course_id: C, week: 2, target: does_not_pass, predicted_on: 2024-01-14}
           - {student_id: a, career: u, term: A, course_id: C, week: 1, target: goes_silent, predicted_on: 2024-01-07}
           - {student_id: a, career: u, term: A, course_id: C, week: 2, target: goes_silent, predicted_on: 2024-01-14}
-      - input: ref('weekly_features')
+      - input: ref('int_weekly_silence')
         rows: [{registration_key: 1, week: 1, goes_silent: true}, {registration_key: 1, week: 2, goes_silent: false}]
     expect:
       rows:

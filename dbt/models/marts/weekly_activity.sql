@@ -4,8 +4,8 @@ with running as (
 ),
 
 counted as (
-    select registration_key, day // 7 + 1 as week, count(*) as active_days from {{ ref('int_daily_counts') }}
-    where channel = 'activity' and day >= 0 and registration_key in (select running.registration_key from running)
+    select registration_key, day // 7 + 1 as week, count(*) as active_days from {{ ref('int_daily_activity') }}
+    where day >= 0 and registration_key in (select running.registration_key from running)
     group by all
 ),
 

@@ -13,6 +13,7 @@ pairs as (
         chosen.purpose,
         own.registration_key,
         own.class_key,
+        own.term_index,
         sibling.registration_key as sibling_key,
         (sibling.first_day - own.first_day)::integer as shift,
         own.registration_key = sibling.registration_key as is_own,
@@ -24,34 +25,52 @@ pairs as (
         greatest(sibling.registered_on, sibling.start_date) <= greatest(own.registered_on, own.start_date + 6)
 ),
 
+channels as (
+    select event_key as channel_key, channel from {{ ref('int_event_types') }}
+    union all
+    values (0, 'activity'), (1, 'work')
+),
+
 counts as (
+    select term_index, registration_key, day, event_key as channel_key, count from {{ ref('int_daily_events') }}
+    where event_key != hash(null::varchar)
+    union all
+    select term_index, registration_key, day, 0::ubigint, count from {{ ref('int_daily_activity') }}
+    union all
+    select term_index, registration_key, day, 1::ubigint, count from {{ ref('int_daily_work') }}
+),
+
+days as (
     select
-        pairs.*,
+        pairs.purpose,
+        pairs.registration_key,
+        pairs.class_key,
+        pairs.other_courses,
         counts.day + pairs.shift as day,
-        counts.channel,
-        counts.count
+        counts.channel_key,
+        max(if(pairs.is_own, counts.count, 0)) as count,
+        sum(if(pairs.is_own, 0, counts.count)) as other_sum,
+        max(if(pairs.is_own, 0, counts.count)) as other_max,
+        min(if(pairs.is_own, null, counts.count)) as other_min,
+        count(if(pairs.is_own, null, 1)) as other_rows
     from pairs
-    inner join {{ ref('int_daily_counts') }} as counts on pairs.sibling_key = counts.registration_key
+    inner join counts on pairs.term_index = counts.term_index and pairs.sibling_key = counts.registration_key
     where counts.day + pairs.shift >= -7
+    group by all
 )
 
 select
-    counts.purpose,
-    counts.registration_key,
-    counts.day - 7 * coalesce(weeks.week - weeks.study_week, 0) as day,
-    counts.channel,
-    coalesce(sum(counts.count) filter (counts.is_own), 0)::float as count,
-    coalesce(sum(counts.count) filter (not counts.is_own) / max(counts.other_courses), 0)::float as other_mean,
-    coalesce(max(counts.count) filter (not counts.is_own), 0) as other_max,
+    days.purpose,
+    days.registration_key,
+    days.day - 7 * coalesce(weeks.week - weeks.study_week, 0) as day,
+    channels.channel,
+    days.count,
+    (days.other_sum / greatest(days.other_courses, 1))::float as other_mean,
+    days.other_max,
     -- A course without a row had a count of zero.
-    coalesce(
-        min(counts.count) filter (not counts.is_own)
-        * (count(*) filter (not counts.is_own) = max(counts.other_courses))::integer,
-        0
-    ) as other_min
-from counts
-left join {{ ref('int_class_weeks') }} as weeks
-    on counts.class_key = weeks.class_key and (counts.day + 7) // 7 = weeks.week
+    if(days.other_rows = days.other_courses, coalesce(days.other_min, 0), 0) as other_min
+from days
+inner join channels using (channel_key)
+left join {{ ref('int_class_weeks') }} as weeks on days.class_key = weeks.class_key and (days.day + 7) // 7 = weeks.week
 -- Quiet weeks are cut out.
-where counts.day < 0 or not weeks.is_quiet
-group by all
+where days.day < 0 or not weeks.is_quiet

@@ -1,10 +1,10 @@
 models:
   - name: weekly_features
     description: >
-      A row per registration and week, from its own term's activity and work. A column ending in `_against_class` is in
+      Each week of int_dropout_rows, from its own term's activity and work. A column ending in `_against_class` is in
       the class's standard deviations. Activity is null until the class has used the platform.
     data_tests:
-      - has_key: {arguments: {key: [registration_key, week]}}
+      - has_key: {arguments: {key: [purpose, registration_key, week]}}
       - holds: {arguments: {rule: "(study_week = 0) = (days_inactive is null)"}}
 
   - name: dropout_features

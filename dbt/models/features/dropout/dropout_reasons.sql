@@ -8,8 +8,7 @@ last_seen as (
         running.registration_key,
         min(7 * running.week - 1 - counts.day) as days_ago
     from running
-    inner join {{ ref('int_daily_counts') }} as counts using (registration_key)
-    where counts.channel = 'activity'
+    inner join {{ ref('int_daily_activity') }} as counts using (registration_key)
     group by all
 ),
 

@@ -1,74 +1,58 @@
 {{ config(materialized='by_term') }}
 
-{% set against_class = [
-    'active_days_7', 'active_days', 'active_days_before_start', 'events_7', 'events_28', 'events', 'presence_10',
-    'presence_30', 'effort_7', 'effort_21', 'visit_depth', 'visit_breadth', 'days_inactive', 'usual_gap'
-] %}
+{% set against = '((activity.{0} - classes.mean_{0}) / (classes.spread_{0} + 0.05))::float' %}
 
-with registered as not materialized (
-    select * from {{ ref('int_registration_weeks') }}
-    where {{ stale_terms() }}
-),
-
-weeks as (
+-- Each of the student's courses whose week ends on the same day, this one among them.
+with courses as (
     select
-        weeks.*,
-        classes.study_week,
-        classes.is_quiet,
-        activity.* exclude (activity.term, activity.registration_key, activity.study_week)
-    from registered as weeks
-    inner join {{ ref('int_class_weeks') }} as classes using (class_key, week)
-    -- In a quiet week, activity stands as it did in the class's last ordinary one. Before the first, there is none.
-    left join {{ ref('int_weekly_activity') }} as activity
-        on weeks.registration_key = activity.registration_key and nullif(classes.study_week, 0) = activity.study_week
-),
-
-classes as (
-    select
-        class_key,
-        week,
-        {% for name in against_class %}
-            avg({{ name }}) as mean_{{ name }},
-            stddev_pop({{ name }}) as spread_{{ name }},
-        {% endfor %}
-        count(*) as students
-    from weeks
-    group by all
-),
-
-compared as (
-    select
-        weeks.*,
-        {% for name in against_class %}
-            ((weeks.{{ name }} - classes.mean_{{ name }}) / (classes.spread_{{ name }} + 0.05))::float
-                as {{ name }}_against_class,
-        {% endfor %}
-        classes.mean_active_days_7::float as class_active_days_7,
-        classes.mean_presence_30::float as class_presence_30
-    from weeks
-    inner join classes using (class_key, week)
+        chosen.purpose,
+        chosen.registration_key as own_key,
+        chosen.week as own_week,
+        courses.registration_key,
+        courses.class_key,
+        (chosen.week_end - courses.first_day + 1)::integer // 7 as course_week
+    from {{ ref('int_dropout_rows') }} as chosen
+    inner join {{ ref('int_tracked_registrations') }} as courses using (term_index, student_term_key)
+    where
+        (chosen.week_end - courses.first_day + 1) % 7 = 0
+        and course_week between courses.first_week and courses.last_week
+        and {{ stale_terms('int_row_fingerprints') }}
 ),
 
 students as (
     select
-        student_term_key,
-        week_end,
+        courses.purpose,
+        courses.own_key as registration_key,
+        courses.own_week as week,
         count(*)::integer as courses,
-        count(presence_10) as online,
-        sum(presence_10_against_class) as presence
-    from compared
+        count(activity.presence_10) as online,
+        sum({{ against.format('presence_10') }}) as presence
+    from courses
+    left join {{ ref('int_weekly_activity') }} as activity
+        on courses.registration_key = activity.registration_key and courses.course_week = activity.week
+    left join {{ ref('int_class_activity') }} as classes
+        on courses.class_key = classes.class_key and courses.course_week = classes.week
     group by all
 )
 
 select
-    compared.* exclude (student_term_key),
+    chosen.* exclude (student_term_key, students),
+    activity.* exclude (term_index, registration_key, class_key, week),
+    {% for name in against_class() %}
+        {{ against.format(name) }} as {{ name }}_against_class,
+    {% endfor %}
+    classes.mean_active_days_7::float as class_active_days_7,
+    classes.mean_presence_30::float as class_presence_30,
     students.courses,
-    ((students.presence - compared.presence_10_against_class) / nullif(students.online - 1, 0))::float
+    ((students.presence - presence_10_against_class) / nullif(students.online - 1, 0))::float
         as presence_in_other_courses,
-    work.* exclude (work.term, work.registration_key, work.week),
+    work.* exclude (term_index, purpose, registration_key, week),
     silence.was_active,
     silence.goes_silent
-from compared
-inner join students using (student_term_key, week_end)
-inner join {{ ref('int_weekly_silence') }} as silence using (registration_key, week)
-left join {{ ref('int_weekly_work') }} as work using (registration_key, week)
+from {{ ref('int_dropout_rows') }} as chosen
+inner join {{ ref('int_weekly_silence') }} as silence using (term_index, registration_key, week)
+left join {{ ref('int_weekly_activity') }} as activity using (term_index, registration_key, class_key, week)
+left join {{ ref('int_class_activity') }} as classes using (term_index, class_key, week)
+inner join students using (purpose, registration_key, week)
+left join {{ ref('int_weekly_work') }} as work using (term_index, purpose, registration_key, week)
+where {{ stale_terms('int_row_fingerprints') }}

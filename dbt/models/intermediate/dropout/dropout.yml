@@ -5,14 +5,15 @@ models:
       - holds: {arguments: {rule: "count > 0 and same_as is not null"}}
 
   - name: int_activity_days
-    description: A row per term and day with activity. The last of them is where the weekly models stop.
+    description: A row per term, day and event type with activity. The last day is where the weekly models stop.
     data_tests:
       - holds: {arguments: {rule: "checksum is not null"}}
 
   - name: int_tracked_registrations
     description: >
       Registrations with a full week behind them, in terms that have activity. A class is those of one course that
-      start on one day. Day 0 is `first_day`, and week w ends on day 7w - 1.
+      count their days alike. Day 0 is `first_day`, and week w ends on day 7w - 1. At the end of each week from
+      `first_week` to `last_week`, the student was registered, and had neither withdrawn nor a final grade.
     data_tests:
       - has_key: {arguments: {key: [registration_key]}}
       - holds: {arguments: {rule: "weeks >= 1 and first_day + 7 * weeks - 1 <= least(end_date, watched_through)"}}
@@ -20,19 +21,39 @@ models:
   - name: int_weekly_fingerprints
     description: A digest of all that a term's daily and weekly models read. A term is rebuilt only when it changes.
     data_tests:
-      - has_key: {arguments: {key: [term]}}
+      - has_key: {arguments: {key: [term_index]}}
 
   - name: int_registration_weeks
-    description: The weeks at whose end a student was registered, and had neither withdrawn nor a final grade.
+    description: A row for each of those weeks.
     data_tests:
       - has_key: {arguments: {key: [registration_key, week]}}
 
-  - name: int_daily_counts
+  - name: int_daily_events
     description: >
-      A row per registration, day and channel with anything in it, from four weeks before the start to two after the
-      end. The channels are `activity` (all events), `work` (handed in) and one per event type.
+      A row per registration, day and event type with anything in it, from four weeks before the start to two after
+      the end. Activity that names no event has a key of its own.
     data_tests:
-      - has_key: {arguments: {key: [registration_key, day, channel]}}
+      - has_key: {arguments: {key: [registration_key, day, event_key]}}
+
+  - name: int_daily_activity
+    description: Those days, with all event types together.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, day]}}
+
+  - name: int_event_types
+    description: Each event type's channel. The eight commonest in the training terms are features of their own.
+    data_tests:
+      - has_key: {arguments: {key: [event_key]}}
+
+  - name: int_hand_ins
+    description: Each registration's submissions, with the days on which they were handed in and scored.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, assessment_key]}}
+
+  - name: int_daily_work
+    description: How much was handed in on each day, from four weeks before the start to two after the end.
+    data_tests:
+      - has_key: {arguments: {key: [registration_key, day]}}
 
   - name: int_class_weeks
     description: >
@@ -42,27 +63,28 @@ models:
       - has_key: {arguments: {key: [class_key, week]}}
       - holds: {arguments: {rule: "study_week between 0 and week"}}
 
-  - name: int_study_days
-    description: Daily counts on their class's clock, which stands still in quiet weeks.
-    data_tests:
-      - holds: {arguments: {rule: "study_day <= day and (day - study_day) % 7 = 0"}}
-
   - name: int_weekly_activity
-    description: How often, how much and how lately a student was active, at the end of each study week.
+    description: >
+      How often, how much and how lately a student was active, at the end of each week, once the class has used
+      the platform.
     data_tests:
-      - has_key: {arguments: {key: [registration_key, study_week]}}
+      - has_key: {arguments: {key: [registration_key, week]}}
       - holds: {arguments: {rule: "active_days_7 <= active_days_14 and active_days_28 <= active_days"}}
 
   - name: int_class_assessments
-    description: The work that a class is set or has handed in, with its share of the course.
+    description: The work that a class is set or has handed in, with its share of the course. `place` orders it by id.
     data_tests:
-      - has_key: {arguments: {key: [class_key, assessment_id]}}
+      - has_key: {arguments: {key: [class_key, assessment_key]}}
 
-  - name: int_weekly_work
-    description: Work missed, late, scored and coming, as known at each week's end. A standing is in standard deviations.
+  - name: int_class_activity
+    description: The mean and spread of a class's activity in each week.
     data_tests:
-      - has_key: {arguments: {key: [registration_key, week]}}
-      - holds: {arguments: {rule: "days_since_hand_in >= 0 and missing_share between 0 and 1.0001"}}
+      - has_key: {arguments: {key: [class_key, week]}}
+
+  - name: int_class_work
+    description: How many of a class had handed a piece of work in by each week's end, how late, and how well.
+    data_tests:
+      - has_key: {arguments: {key: [class_key, week, assessment_key]}}
 
   - name: int_weekly_silence
     description: >
@@ -87,6 +109,22 @@ models:
       training takes no more time or memory as the history grows.
     data_tests:
       - has_key: {arguments: {key: [purpose, registration_key, week]}}
+
+  - name: int_row_fingerprints
+    description: A term's fingerprint for the models that describe only those weeks.
+    data_tests:
+      - has_key: {arguments: {key: [term_index]}}
+
+  - name: int_weekly_work
+    description: Work missed, late, scored and coming, as known at each week's end. A standing is in standard deviations.
+    data_tests:
+      - has_key: {arguments: {key: [purpose, registration_key, week]}}
+      - holds: {arguments: {rule: "days_since_hand_in >= 0 and missing_share between 0 and 1.0001"}}
+
+  - name: int_weekly_events
+    description: What weekly_events shows, kept by term.
+    data_tests:
+      - holds: {arguments: {rule: "recent > 0"}}
 
   - name: concerns_dropout
     description: >

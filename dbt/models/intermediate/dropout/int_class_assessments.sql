@@ -12,7 +12,8 @@ classes as (
     select distinct
         class_key,
         term,
-        course_id
+        course_id,
+        first_day
     from {{ ref('int_tracked_registrations') }}
 ),
 
@@ -33,9 +34,10 @@ weighted as (
 
 select
     classes.class_key,
-    weighted.assessment_id,
-    weighted.due_date,
-    weighted.first_handed_in_on,
+    hash(weighted.assessment_id) as assessment_key,
+    (row_number() over (class order by weighted.assessment_id))::integer as place,
+    (weighted.due_date - classes.first_day)::integer as due_day,
+    (weighted.first_handed_in_on - classes.first_day)::integer as first_hand_in_day,
     -- Work without a weight still says something, and where none has one, all count alike.
     if(max(weighted.stated_share) over class > 0, weighted.stated_share + 0.01, 1 / greatest(weighted.planned, 1))
         as weight

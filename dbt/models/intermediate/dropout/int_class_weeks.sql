@@ -1,46 +1,46 @@
 {{ config(materialized='by_term') }}
 
-with active_weeks as (
-    select
-        registration_key,
-        greatest(day // 7 + 1, 1) as week,
-        count(*) filter (where day >= 0) as active_days
-    from {{ ref('int_daily_counts') }}
-    where channel = 'activity' and {{ stale_terms() }}
+with days as not materialized (
+    select registration_key, day, greatest(day // 7 + 1, 1) as week from {{ ref('int_daily_activity') }}
+    where {{ stale_terms() }}
+),
+
+first_visits as (
+    select registration_key, min(week) as first_visit_week from days
     group by all
 ),
 
-first_weeks as (
-    select
-        registration_key,
-        min(week) as first_week
-    from active_weeks
+visits as (
+    select registrations.class_key, days.week, count(*) as student_days
+    from days
+    inner join {{ ref('int_tracked_registrations') }} as registrations using (registration_key)
+    where days.day >= 0 and days.week between registrations.first_week and registrations.last_week
     group by all
 ),
 
 class_weeks as (
     select
-        weeks.term,
+        weeks.term_index,
         weeks.class_key,
         weeks.week,
         weeks.week_end,
         count(*) as students,
-        avg(coalesce(first_weeks.first_week <= weeks.week, false)::integer) as users_share,
-        avg(coalesce(active_weeks.active_days > 0, false)::integer) as active_share,
-        coalesce(sum(active_weeks.active_days), 0) as student_days
+        avg(coalesce(first_visits.first_visit_week <= weeks.week, false)::integer) as users_share
     from {{ ref('int_registration_weeks') }} as weeks
-    left join active_weeks using (registration_key, week)
-    left join first_weeks using (registration_key)
+    left join first_visits using (registration_key)
     where {{ stale_terms() }}
     group by all
 ),
 
 pulses as (
     select
-        *,
+        class_weeks.*,
+        coalesce(visits.student_days, 0) as student_days,
         -- A handful of students can fall silent together by chance, so their weeks are judged by the whole campus.
-        sum(student_days) over (partition by term, week_end) as campus_days
+        coalesce(sum(visits.student_days) over (partition by class_weeks.term_index, class_weeks.week_end), 0)::bigint
+            as campus_days
     from class_weeks
+    left join visits using (class_key, week)
 ),
 
 judged as (
@@ -56,11 +56,10 @@ judged as (
 )
 
 select
-    term,
+    term_index,
     class_key,
     week,
     students,
-    active_share,
     is_quiet,
     sum((not is_quiet)::integer) over (partition by class_key order by week)::integer as study_week
 from judged

@@ -1,5 +1,3 @@
-{{ config(materialized='view') }}
-
 with results as (
     select
         student_id,

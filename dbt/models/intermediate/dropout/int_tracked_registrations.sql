@@ -24,8 +24,7 @@ registrations as (
 
 select
     md5_number_lower(to_json([student_id, career, term, course_id])) as registration_key,
-    md5_number_lower(to_json([term, course_id, start_date::varchar])) as class_key,
-    md5_number_lower(to_json([student_id, term])) as student_term_key,
+    hash(student_id, term) as student_term_key,
     student_id,
     career,
     term,
@@ -43,6 +42,9 @@ select
     (last_day - start_date + 1)::integer // 7 as weeks,
     -- A running course's weeks are counted back from the last day covered, so that a midweek run uses every day.
     start_date + if(last_day = covered_through, (last_day - start_date + 1)::integer % 7, 0) as first_day,
+    hash(term, course_id, start_date, first_day) as class_key,
+    greatest((registered_on - first_day + 7)::integer // 7, 1) as first_week,
+    least((left_on - first_day)::integer // 7, weeks) as last_week,
     least(covered_through, end_date + 14) as watched_through
 from registrations
 where last_day >= start_date + 6

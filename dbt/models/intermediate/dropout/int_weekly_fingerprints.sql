@@ -1,6 +1,7 @@
 with terms as (
     select
         term,
+        term_index,
         min(start_date) - 28 as first_day,
         max(watched_through) as last_day,
         sum(hash(registration_key, same_as, registered_on, start_date, end_date, left_on, first_day, watched_through))
@@ -17,7 +18,7 @@ checksums as (
     union all
     select
         terms.term,
-        hash(days.active_on, days.checksum) as checksum
+        hash(days.active_on, days.event, days.checksum) as checksum
     from terms
     inner join {{ ref('int_activity_days') }} as days
         on coalesce(days.term, terms.term) = terms.term and days.active_on between terms.first_day and terms.last_day
@@ -36,8 +37,8 @@ checksums as (
 )
 
 select
-    term,
+    terms.term_index,
     sum(checksums.checksum)::varchar as fingerprint
 from checksums
-semi join terms using (term)
+inner join terms using (term)
 group by all

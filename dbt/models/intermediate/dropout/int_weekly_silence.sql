@@ -1,30 +1,53 @@
 {{ config(materialized='by_term') }}
 
-with registered as not materialized (
-    select * from {{ ref('int_registration_weeks') }}
+{# Whether either of two weeks, counted from this one, is in a list. #}
+{% set either = "coalesce(list_contains({0}, week + {1}) or list_contains({0}, week + {2}), false)" %}
+
+with visits as (
+    select registration_key, list(floor(day / 7)::integer + 1) as active_weeks from {{ ref('int_daily_activity') }}
+    where {{ stale_terms() }}
+    group by all
+),
+
+work as (
+    select registration_key, list(floor(day / 7)::integer + 1) as work_weeks from {{ ref('int_daily_work') }}
+    where {{ stale_terms() }}
+    group by all
+),
+
+registrations as (
+    select
+        *,
+        (end_date - first_day)::integer as end_day,
+        (watched_through - first_day)::integer as last_watched_day
+    from {{ ref('int_tracked_registrations') }}
+    left join work using (registration_key)
     where {{ stale_terms() }}
 ),
 
-active_weeks as (
-    select distinct
-        registration_key,
-        channel,
-        floor(day / 7)::integer + 1 as week
-    from {{ ref('int_daily_counts') }}
-    where channel in ('activity', 'work') and {{ stale_terms() }}
+weeks as (
+    select
+        *,
+        unnest(range(first_week, last_week + 1))::integer as week,
+        {{ either.format('active_weeks', -1, 0) }} as was_active,
+        {{ either.format('active_weeks', 1, 2) }} as stays_active,
+        {{ either.format('work_weeks', 1, 2) }} as hands_in
+    from registrations
+    left join visits using (registration_key)
 ),
 
--- An active week is in the last 14 days of itself and the week after, and in the next 14 of the two before.
-fortnights as (
-    select
-        active_weeks.registration_key,
-        active_weeks.week + shifts.shift as week,
-        bool_or(active_weeks.channel = 'activity' and shifts.shift >= 0) as was_active,
-        bool_or(active_weeks.channel = 'activity' and shifts.shift < 0) as stays_active,
-        bool_or(active_weeks.channel = 'work' and shifts.shift < 0) as hands_in
-    from active_weeks
-    cross join (values (-2), (-1), (0), (1)) as shifts (shift)
-    group by all
+endings as (
+    select *, unnest(range(end_day // 7, list_max(work_weeks))) as week from registrations
+),
+
+-- Under a week of the course is left, and work is still due that somebody goes on to hand in.
+last_weeks as (
+    select distinct endings.class_key, endings.week
+    from endings
+    inner join {{ ref('int_class_assessments') }} as assessments using (class_key)
+    where
+        {{ either.format('work_weeks', 1, 2) }}
+        and coalesce(assessments.due_day >= 7 * endings.week, assessments.first_hand_in_day <= endings.last_watched_day)
 ),
 
 class_weeks as (
@@ -32,40 +55,23 @@ class_weeks as (
         class_key,
         week,
         bool_or(is_quiet) over (partition by class_key order by week rows between current row and 2 following)
-            as is_interrupted
+            as is_interrupted,
+        last_weeks.week is not null as is_last
     from {{ ref('int_class_weeks') }}
-),
-
-last_weeks as (
-    select distinct
-        registrations.class_key,
-        fortnights.week
-    from fortnights
-    inner join {{ ref('int_tracked_registrations') }} as registrations using (registration_key)
-    inner join {{ ref('int_class_assessments') }} as assessments using (class_key)
-    where
-        fortnights.hands_in
-        and registrations.end_date <= registrations.first_day + 7 * fortnights.week + 6
-        and coalesce(
-            assessments.due_date >= registrations.first_day + 7 * fortnights.week,
-            assessments.first_handed_in_on <= registrations.watched_through
-        )
+    left join last_weeks using (class_key, week)
+    where {{ stale_terms() }}
 )
 
 select
-    weeks.term,
+    weeks.term_index,
     weeks.registration_key,
     weeks.week,
-    coalesce(fortnights.was_active, false) as was_active,
+    weeks.was_active,
     case
-        when not coalesce(fortnights.was_active, false) then null
-        when weeks.week_end + 14 > registrations.watched_through then null
-        when last_weeks.week is not null then not fortnights.hands_in
+        when not weeks.was_active or 7 * weeks.week + 13 > weeks.last_watched_day then null
+        when class_weeks.is_last then not weeks.hands_in
         -- Silence during a holiday or a gap in the export is nobody's dropout, and must not be learnt as one.
-        when not class_weeks.is_interrupted then not fortnights.stays_active
+        when not class_weeks.is_interrupted then not weeks.stays_active
     end as goes_silent
-from registered as weeks
-inner join {{ ref('int_tracked_registrations') }} as registrations using (registration_key, class_key)
+from weeks
 inner join class_weeks using (class_key, week)
-left join fortnights using (registration_key, week)
-left join last_weeks using (class_key, week)
