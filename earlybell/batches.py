@@ -9,8 +9,9 @@ import duckdb
 import yaml
 
 from earlybell.database import literal, parquet_files
+from earlybell.durable import atomically, remove
 from earlybell.fingerprints import fingerprint
-from earlybell.project import BUNDLED, Project, atomically
+from earlybell.project import BUNDLED, Project
 
 STAMP = {"run_id": "integer", "saved_on": "date", "task": "varchar"}
 
@@ -67,7 +68,7 @@ class Batches:
             return
         folder, prefix = self.project.record / "tables" / table, f"{run_id:08}.{self.as_of}.{task}"
         for first_try in folder.glob(f"{prefix}.*"):
-            first_try.unlink()
+            remove(first_try)
         stamped = typed.project(f"*, {run_id} as run_id, date '{self.as_of}' as saved_on, {literal(task)} as task")
         with atomically(folder / f"{prefix}.{digest}.parquet") as draft:
             stamped.write_parquet(str(draft), compression="zstd")

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from earlybell import commands
+from earlybell.outage import Behind, Outage, naming_a_full_disk
 from earlybell.refusal import Refusal
 
 # A traceback with local variables could print students' records.
@@ -25,7 +26,14 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a course's title must not crash a run that logs in ASCII
     try:
-        app(prog_name="earlybell")
+        with naming_a_full_disk():
+            app(prog_name="earlybell")
     except Refusal as refusal:
-        print("Earlybell stopped, and published nothing new:", *refusal.problems, sep="\n- ", file=sys.stderr)
+        heading = (
+            "Earlybell stopped:" if isinstance(refusal, Behind) else "Earlybell stopped, and published nothing new:"
+        )
+        print(heading, *refusal.problems, sep="\n- ", file=sys.stderr)
         sys.exit(2)
+    except Outage as outage:
+        print("Earlybell stopped:", outage, sep="\n- ", file=sys.stderr)
+        sys.exit(1)

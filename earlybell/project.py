@@ -1,14 +1,18 @@
 """Where things are: in a user's project folder, and among the files that ship with Earlybell."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import json
 from dataclasses import dataclass
 from pathlib import Path
+
+from earlybell.durable import FORMAT_FILE
+from earlybell.durable import atomically as atomically
+from earlybell.refusal import Refusal
 
 PACKAGE = Path(__file__).parent
 # A wheel carries dbt/, dags/ and expectations/ inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+# The layout of state/ that this release writes. The first release wrote none, which counts as 0.
+FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,28 @@ class Project:
 
     @classmethod
     def at(cls, folder: Path) -> "Project":
-        return cls(folder.resolve(), folder.resolve())
+        """Every command comes through here, so none touches a project that a later release has written."""
+        project = cls(folder.resolve(), folder.resolve())
+        if (found := project.format) > FORMAT:
+            raise Refusal(
+                f"{project.format_file} says that this project has format {found}, and this Earlybell knows only "
+                f"those up to {FORMAT}. Upgrade Earlybell. Nothing was changed."
+            )
+        return project
+
+    @property
+    def format_file(self) -> Path:
+        return self.record / FORMAT_FILE
+
+    @property
+    def format(self) -> int:
+        try:
+            return int(json.loads(self.format_file.read_bytes())["format"])
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            # Those who may read only what is published cannot see state/, and so cannot harm it.
+            return 0
+        except (ValueError, LookupError, TypeError):
+            raise Refusal(f"{self.format_file} is damaged. Restore it from a backup.") from None
 
     @property
     def is_aside(self) -> bool:
@@ -51,8 +76,22 @@ class Project:
         return self.root / "report"
 
     @property
+    def parquet(self) -> Path:
+        return self.root / "parquet"
+
+    @property
+    def previous_warehouse(self) -> Path:
+        """The last one whose tables differed from today's, for a rollback."""
+        return self.state / "previous.duckdb"
+
+    @property
     def state(self) -> Path:
         return self.root / (".state" if self.is_aside else "state")
+
+    @property
+    def unfinished_erasure(self) -> Path:
+        """Holds the student's id, from the start of an erasure until nothing else does."""
+        return self.state / "erasing"
 
     @property
     def record(self) -> Path:
@@ -65,6 +104,11 @@ class Project:
         return self.state / "cache"
 
     @property
+    def scratch(self) -> Path:
+        """What a step needs only while it runs."""
+        return self.cache / "scratch"
+
+    @property
     def working_database(self) -> Path:
         return self.cache / "work.duckdb"
 
@@ -72,23 +116,3 @@ class Project:
     def descriptions(self) -> Path:
         """What dbt says of each mart and column, kept so that publishing need not load dbt."""
         return self.cache / "descriptions.json"
-
-
-@contextmanager
-def atomically(path: Path, *, private: bool = False) -> Iterator[Path]:
-    """Yield a hidden file to write beside `path`, and rename it into place once it is whole and on disk.
-
-    A `private` file can be read by its owner alone, from the moment it exists.
-    """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    draft.unlink(missing_ok=True)
-    if private:
-        draft.touch(mode=0o600, exist_ok=False)
-    try:
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

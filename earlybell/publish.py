@@ -1,58 +1,143 @@
-"""The audited marts become the warehouse and the report."""
+"""The audited marts become the warehouse. Its copies then follow it: Parquet, the report and PostgreSQL."""
 
 import json
+from collections.abc import Sequence
 from datetime import date
+from pathlib import Path
 
 import duckdb
 
-from earlybell import warehouse
-from earlybell.batches import Batches
-from earlybell.database import connect, literal
+from earlybell import __version__, digests, parquet_copy, postgres, warehouse
+from earlybell.checksums import verify
+from earlybell.database import literal
+from earlybell.digests import Digests, but_runs
+from earlybell.durable import atomically, link
+from earlybell.fingerprints import code_fingerprint, fingerprint
+from earlybell.intake import deliveries
+from earlybell.memos import Memo
 from earlybell.project import Project
-from earlybell.report import write_report
-from earlybell.runs import Run, now, runs
+from earlybell.runs import Run, now, runs, withdrawn_runs
 from earlybell.settings import Settings
 
 RUNS = {
     "run_id": ("integer", "The run's number, counted from 1."),
-    "status": ("varchar", "published, refused, or unfinished if it failed or was stopped."),
+    "status": (
+        "varchar",
+        "published, refused, rolled_back, held if it left a rollback standing, or unfinished if it failed or was "
+        "stopped.",
+    ),
     "as_of": ("date", "The day as of which it used what was known."),
     "started_at": ("timestamp", "When it started, in UTC."),
     "ended_at": ("timestamp", "When it ended, in UTC."),
     "version": ("varchar", "The version of Earlybell that ran."),
 }
+RUNS_COMMENTS = {"": "A row per run."} | {name: meaning for name, (_, meaning) in RUNS.items()}
 
 
 def publish(project: Project, settings: Settings, run: Run, as_of: date) -> None:
-    descriptions = json.loads(project.descriptions.read_text(encoding="utf-8"))
-    descriptions["runs"] = {"": "A row per run."} | {name: meaning for name, (_, meaning) in RUNS.items()}
-    ended = run.model_copy(update={"status": "published", "ended_at": now(), "as_of": as_of})
-    with connect() as connection:
-        connection.execute(f"attach {literal(project.working_database)} as work (read_only)")
-        with warehouse.replacing(project, connection, descriptions, settings.publishing.group):
-            for table in sorted(descriptions.keys() - {"runs"}):
-                connection.execute(f"create table draft.{table} as from work.{table}")
-            _write_runs(connection, [*(other for other in runs(project) if other.run_id != run.run_id), ended])
-            _record_warning_changes(connection, Batches(project, as_of))
+    parquet_copy.require_room(project)
+    inputs = inputs_of(project, settings)
+    # A scheduled run must not bring back, unasked, what a user has just taken down.
+    is_held = any(
+        bad.inputs == inputs and run.given_as_of in (None, bad.as_of) for bad in withdrawn_runs(project)
+    ) and bool(digests.of_warehouse(project, project.previous_warehouse))
+    status = "held" if is_held else "published"
+    ended = run.model_copy(update={"status": status, "ended_at": now(), "as_of": as_of, "inputs": inputs})
+    log = [*(other for other in runs(project) if other.run_id != run.run_id), ended]
+    if is_held:
+        restore_previous(project, settings, log)
+    else:
+        _publish_marts(project, settings, log, as_of)
     ended.save(project)
-    publish_report(project, settings)
+    Memo.of_sound_cache(project).keep(True)
+    update_files(project, settings)
+    postgres.update(project, settings)
 
 
-def publish_report(project: Project, settings: Settings) -> None:
-    write_report(project.warehouse, project.report)
-    for path in (project.report, project.report / "index.html"):
+def inputs_of(project: Project, settings: Settings) -> str:
+    delivered = [(delivery.number, delivery.stored_as) for delivery in deliveries(project)]
+    return fingerprint(delivered, settings.model_dump(exclude={"publishing", "machine"}), __version__)
+
+
+def restore_previous(project: Project, settings: Settings, log: Sequence[Run]) -> None:
+    wanted = but_runs(digests.of_warehouse(project, project.previous_warehouse))
+    with warehouse.reading(project.previous_warehouse) as connection:
+        descriptions = warehouse.described(connection)
+        _write(project, settings, connection, {table: descriptions[table] for table in wanted}, wanted, log)
+
+
+def update_files(project: Project, settings: Settings) -> None:
+    """Bring the Parquet copy and the report up to the warehouse, if they are behind it, changed or gone."""
+    found = digests.of_warehouse(project, project.warehouse)
+    parquet_copy.update(project, settings.publishing.group, found)
+    page = project.report / "index.html"
+    memo = Memo(project, "report", [page], fingerprint(code_fingerprint(), project.simulated_mark.exists()))
+    if memo.recall() != but_runs(found):
+        from earlybell.report import write_report
+
+        write_report(project.warehouse, project.report)
+    for path in (project.report, page):
         warehouse.share(path, settings.publishing.group)
+    memo.keep(but_runs(found))
 
 
-def _write_runs(connection: duckdb.DuckDBPyConnection, log: list[Run]) -> None:
-    entries = json.dumps([run.model_dump(mode="json") for run in log])
+def _publish_marts(project: Project, settings: Settings, log: Sequence[Run], as_of: date) -> None:
+    memo = digests.memo_of(project, project.working_database, project.descriptions)
+    with warehouse.reading(project.working_database) as connection:
+        descriptions = _described(connection, project.descriptions)
+        if not (wanted := memo.recall()):
+            wanted = digests.of_tables(connection, descriptions)
+            _record_warning_changes(connection, project, as_of)
+            verify(project)
+            memo.keep(wanted)
+        _write(project, settings, connection, descriptions, wanted, log, keep_previous=True)
+
+
+def _described(connection: duckdb.DuckDBPyConnection, file: Path) -> warehouse.Descriptions:
+    """Of all that dbt says, the comments on the columns that each mart has."""
+    said = json.loads(file.read_bytes())
+    return {
+        table: {name: said[table].get(name, "") for name in ("", *connection.sql(f"from {table}").columns)}
+        for table in sorted(said)
+    }
+
+
+def _write(
+    project: Project,
+    settings: Settings,
+    source: duckdb.DuckDBPyConnection,
+    descriptions: warehouse.Descriptions,
+    wanted: Digests,
+    log: Sequence[Run],
+    *,
+    keep_previous: bool = False,
+) -> None:
+    """If the warehouse has these tables already, a copy of its bytes needs only the new log of runs."""
+    found = digests.of_warehouse(project, project.warehouse)
+    is_same = but_runs(found) == wanted
+    with warehouse.replacing(project.warehouse, source, settings.publishing.group, from_copy=is_same):
+        for table, comments in ({} if is_same else descriptions).items():
+            warehouse.add_table(source, table, f"from {warehouse.quoted(table)}", comments)
+        warehouse.add_table(source, "runs", _rows_of(log), RUNS_COMMENTS)
+        if keep_previous and found and not is_same:
+            with atomically(project.previous_warehouse) as draft:
+                link(project.warehouse, draft)
+    with warehouse.reading(project.warehouse) as connection:
+        digests.memo_of(project, project.warehouse).keep(
+            wanted | digests.of_tables(connection, {"runs": RUNS_COMMENTS})
+        )
+
+
+def _rows_of(log: Sequence[Run]) -> str:
+    entries = json.dumps([run.model_dump(mode="json", include=set(RUNS)) for run in log])
     structure = json.dumps([{name: kind for name, (kind, _) in RUNS.items()}])
-    rows = f"unnest(from_json({literal(entries)}, {literal(structure)}), recursive := true)"
-    connection.execute(f"create table draft.runs as select {rows}")
+    return f"select unnest(from_json({literal(entries)}, {literal(structure)}), recursive := true)"
 
 
-def _record_warning_changes(connection: duckdb.DuckDBPyConnection, batches: Batches) -> None:
+def _record_warning_changes(connection: duckdb.DuckDBPyConnection, project: Project, as_of: date) -> None:
     """The changes carry the number of the run that built the marts, so recording them twice adds nothing."""
-    changes = connection.sql("from work.int_warning_changes")
+    from earlybell.batches import Batches
+
+    changes = connection.sql("from int_warning_changes")
     for (run_id,) in changes.project("run_id").distinct().fetchall():
-        batches.add("warning_history", changes, run_id, "warnings")
+        Batches(project, as_of).add("warning_history", changes, run_id, "warnings")

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from earlybell import __version__
 from earlybell.batches import Batches, declared_tables
+from earlybell.checksums import verify
 from earlybell.database import connect
 from earlybell.failures import forget_failures, noting_failure
 from earlybell.fingerprints import code_fingerprint, fingerprint
@@ -22,6 +23,7 @@ from earlybell.intake import deliveries, take_in
 from earlybell.intake.record import Record
 from earlybell.machine import Cores, Share
 from earlybell.project import Project
+from earlybell.recovery import prepare
 from earlybell.refusal import Refusal
 from earlybell.runs import Run, now, published_runs, runs
 from earlybell.settings import Settings, load_settings
@@ -55,7 +57,9 @@ class Job:
 
     @classmethod
     def start(cls, project: Project, as_of: date | None = None, accept: Sequence[str] = ()) -> "Job":
-        settings, log = load_settings(project.settings_file), runs(project)
+        settings = load_settings(project.settings_file)
+        prepare(project, settings)
+        log = runs(project)
         published = next((run.as_of for run in reversed(log) if run.status == "published"), None)
         if as_of and published and as_of < published and not project.is_aside:
             raise Refusal(
@@ -147,6 +151,7 @@ def _intake(job: Job) -> None:
 def _features(job: Job) -> None:
     from earlybell.features import build_features
 
+    verify(job.project, thorough=True)
     build_features(job.project, job.settings, job.run, job.earliest_as_of)
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 import duckdb
 
 from earlybell.project import Project
+from earlybell.runs import HELD
 from earlybell.warehouse import reading
 
 
 def summary(project: Project, new_deliveries: Sequence[int]) -> list[str]:
     with reading(project.warehouse) as connection:
         return [
+            *_held(connection),
             *_read(connection, new_deliveries),
             *_warned(connection),
             *_models(connection),
@@ -19,7 +21,13 @@ def summary(project: Project, new_deliveries: Sequence[int]) -> list[str]:
             "",
             f"Report:    {project.report / 'index.html'}",
             f"Warehouse: {project.warehouse}",
+            f"Parquet:   {project.parquet}",
         ]
+
+
+def _held(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
+    if connection.sql("select arg_max(status, run_id) from runs").fetchall() == [("held",)]:
+        yield HELD
 
 
 def _read(connection: duckdb.DuckDBPyConnection, new_deliveries: Sequence[int]) -> Iterator[str]:
@@ -35,7 +43,7 @@ def _read(connection: duckdb.DuckDBPyConnection, new_deliveries: Sequence[int]) 
 
 def _warned(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
     [(as_of, term)] = connection.sql(
-        "select arg_max(as_of, run_id), (select term from terms where is_latest) from runs"
+        "select arg_max(as_of, run_id), (select term from terms where is_latest) from runs where status = 'published'"
     ).fetchall()
     counts = connection.sql("""
         with worst as (

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from earlybell.database import connect, literal
-from earlybell.project import Project, atomically
+from earlybell.durable import atomically
 from earlybell.refusal import Refusal
 
 # For each table, the comment on each column, and its own under "".
@@ -27,22 +27,36 @@ def reading(warehouse: Path) -> Iterator[duckdb.DuckDBPyConnection]:
 
 @contextmanager
 def replacing(
-    project: Project, connection: duckdb.DuckDBPyConnection, descriptions: Descriptions, group: str | None
+    path: Path, connection: duckdb.DuckDBPyConnection, group: str | None, *, from_copy: bool = False
 ) -> Iterator[None]:
-    """Attach an empty database as `draft`, and once the caller has filled it, make it the warehouse."""
-    with atomically(project.warehouse) as draft:
+    """Attach an empty database, or a copy of `path`, as `draft`. Once the caller has filled it, it becomes `path`."""
+    with atomically(path, private=from_copy) as draft:
         _log_of(draft).unlink(missing_ok=True)
+        if from_copy:
+            shutil.copyfile(path, draft)
         # BI drivers embed DuckDB 1.x, which cannot open the current file format.
         connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
         draft.chmod(0o600)
         # One transaction goes straight to the file, and leaves no students in a log that others could read.
         connection.execute("begin")
         yield
-        _comment(connection, descriptions)
         connection.execute("commit; checkpoint draft; detach draft")
         share(draft, group)
         # A log left by someone who opened the old file for writing would be replayed into the new one.
-        _log_of(project.warehouse).unlink(missing_ok=True)
+        _log_of(path).unlink(missing_ok=True)
+
+
+def add_table(connection: duckdb.DuckDBPyConnection, table: str, query: str, comments: Mapping[str, str]) -> None:
+    """Put a table, with its comments, in the draft."""
+    said = {name: literal(" ".join(text.split())) for name, text in comments.items()}
+    target = f"draft.main.{quoted(table)}"
+    statements = [f"comment on column {target}.{quoted(name)} is {text}" for name, text in said.items() if name]
+    connection.execute(f"create or replace table {target} as {query}")
+    connection.execute(";".join([f"comment on table {target} is {said['']}", *statements]))
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
 
 
 def share(path: Path, group: str | None) -> None:
@@ -60,9 +74,13 @@ def described(connection: duckdb.DuckDBPyConnection) -> dict[str, dict[str, str]
     descriptions: dict[str, dict[str, str]] = {}
     for table, column, comment in connection.sql("""
         select table_name, column_name, comment from (
-            select database_name, table_name, '' as column_name, comment, 0 as column_index from duckdb_tables()
-            union all select database_name, table_name, column_name, comment, column_index from duckdb_columns()
-        ) where database_name = 'published' order by table_name, column_index
+            select database_name, schema_name, table_name, '' as column_name, comment, 0 as column_index
+            from duckdb_tables()
+            union all
+            select database_name, schema_name, table_name, column_name, comment, column_index from duckdb_columns()
+        )
+        semi join duckdb_tables() using (database_name, schema_name, table_name)
+        where database_name = 'published' and schema_name = 'main' order by table_name, column_index
     """).fetchall():
         descriptions.setdefault(table, {})[column] = comment or ""
     return descriptions
@@ -70,13 +88,3 @@ def described(connection: duckdb.DuckDBPyConnection) -> dict[str, dict[str, str]
 
 def _log_of(database: Path) -> Path:
     return database.with_name(f"{database.name}.wal")
-
-
-def _comment(connection: duckdb.DuckDBPyConnection, descriptions: Descriptions) -> None:
-    def said(table: str, column: str) -> str:
-        return literal(" ".join(descriptions[table].get(column, "").split()))
-
-    columns = connection.execute("select table_name, column_name from duckdb_columns() where database_name = 'draft'")
-    comments = [f'comment on column draft.{t}."{column}" is {said(t, column)}' for t, column in columns.fetchall()]
-    comments += [f"comment on table draft.{table} is {said(table, '')}" for table in descriptions]
-    connection.execute(";".join(comments))

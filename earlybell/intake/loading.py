@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from earlybell.durable import atomically, remove
 from earlybell.erased import Erased
 from earlybell.intake.checking import check_values, grades_to_explain, in_brief
 from earlybell.intake.context import Context
@@ -24,11 +25,10 @@ def load(inbox: Inbox) -> list[Delivery]:
         new = stage(inbox, staging)
         # What a crash left between the renames and the log's entry has this entry's number, and was never delivered.
         for orphan in record.folder.glob(f"*/*-{record.entries + 1}-*.parquet"):
-            orphan.unlink()
+            remove(orphan)
         for path in sorted(staging.glob("*/*.parquet")):
-            target = record.folder / path.relative_to(staging)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(path, target)
+            with atomically(record.folder / path.relative_to(staging)) as draft:
+                shutil.move(path, draft)
         record.append(new, inbox.copies)
         return new
     finally:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from earlybell.project import atomically
+from earlybell.durable import atomically
 
 
 def write_private(path: Path, content: bytes) -> None:

@@ -37,14 +37,13 @@ def shared_packs(source: Source) -> dict[str, str]:
 
 def student_packs(source: Source) -> dict[str, dict[str, str]]:
     """For each reader, the roll of their students, and a pack of details for each shard of them."""
-    packs = {
-        reader: {"roll": _packed({"roll": roll})} for (reader,), roll in _columns(source, "from roll", "reader").items()
-    }
+    rolls = _columns(source, "from listed", "reader")
+    packs = {reader: {"roll": _packed({"roll": roll})} for (reader,), roll in rolls.items()}
     shards: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for table in STUDENT_TABLES:
         for key, columns in _columns(source, f"from student_{table}", "reader", "shard").items():
             shards[key][table] = columns
-    for reader, shard in source.connection.execute("select distinct reader, shard from roll order by all").fetchall():
+    for reader, shard in source.connection.execute("select distinct reader, shard from listed order by all").fetchall():
         tables = {table: shards[reader, shard].get(table, "{}") for table in STUDENT_TABLES}
         packs[reader][f"shard-{shard}"] = _packed(tables)
     return packs

@@ -19,6 +19,8 @@ Audience = Literal["university", "summary", "adviser", "program", "instructor"]
 Row = dict[str, Any]
 WORDS = tomllib.loads((HERE / "words.toml").read_text(encoding="utf-8"))
 SCRIPTS = ("readers", "caseloads", "students", "overview", "university", "models", "quality", "sheets")
+# A browser must hold the whole file. Past this many students, a report lists those who need attention most.
+MOST_LISTED = 60_000
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,8 @@ class Source:
 @contextmanager
 def opened(warehouse: Path, audience: Audience) -> Iterator[Source]:
     with reading(warehouse) as connection:
-        # With no temporary directory, nothing about students can spill into the working directory.
-        connection.execute("set temp_directory = ''; set enable_progress_bar = false")
-        connection.execute(f"set variable audience = {literal(audience)}")
+        connection.execute("set enable_progress_bar = false")
+        connection.execute(f"set variable audience = {literal(audience)}; set variable most_listed = {MOST_LISTED}")
         for script in SCRIPTS:
             connection.execute((HERE / "sql" / f"{script}.sql").read_text(encoding="utf-8"))
         yield Source(connection, audience, Project.at(warehouse.parent).simulated_mark.exists())

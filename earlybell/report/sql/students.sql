@@ -1,6 +1,10 @@
 -- What a student's page shows, in tables that begin with the reader and the shard. Instructors get only their courses.
+create temp view listed as
+select * from roll
+where place <= getvariable('most_listed');
+
 create temp view advised as
-select reader, shard, student_id from readers
+select reader, shard, student_id from listed
 where not is_for_instructors();
 
 -- Averages have three decimals only where the settings or the registrar round every one of them so.
@@ -18,7 +22,8 @@ create temp view student_warnings as
 select
     reader, shard, student_id, place, kind, course_id, level, reasons, is_open, change, first_raised_on, ended_on,
     resolved_because, round(probability, 3) as probability
-from seen_warnings;
+from seen_warnings
+semi join listed using (reader, student_id);
 
 create temp view student_path as
 select
@@ -80,6 +85,7 @@ activity as (
         list(active_days order by week) as active_days,
         list(class_active_days order by week) as class_active_days
     from weekly_activity
+    semi join listed using (student_id)
     group by all
 ),
 
@@ -101,6 +107,7 @@ select
     forecasts.* exclude (student_id, career, term, course_id),
     activity.* exclude (student_id, career, term, course_id)
 from seen_courses
+semi join listed using (reader, student_id)
 inner join terms using (term)
 left join forecasts using (student_id, career, term, course_id)
 left join weekly using (student_id, career, term, course_id)
