@@ -15,16 +15,18 @@ from earlybell.steps import Job, Step
 FORKS = multiprocessing.get_context("forkserver")
 
 
-def _warm_up() -> None:
+def _warm_up(job: Job) -> None:
     """Start the process that workers are forked from, so that it loads their libraries while dbt is busy."""
-    FORKS.set_forkserver_preload(["earlybell.learning.libraries"])
+    # Most later runs train nothing, and need no torch. Its optimisers import _dynamo, which takes as long again.
+    for_training = [] if (job.project.record / "models").exists() else ["torch._dynamo"]
+    FORKS.set_forkserver_preload(["earlybell.learning.libraries", *for_training])
     forkserver.ensure_running()
 
 
 def take_together(job: Job, steps: Sequence[Step]) -> Iterator[tuple[Step, float]]:
     """Yield each step, with its seconds, as it ends."""
     if job.share.threads > 1 and any(step.name == "features" or step.shares_project for step in steps):
-        _warm_up()
+        _warm_up(job)
     if job.share.threads < 2 or not any(step.shares_project for step in steps):
         yield from (_timed(step, job) for step in steps)
         return

@@ -65,6 +65,14 @@ class TaskContext:
             frame[name] = (frame[name] * GRID).round() / GRID
         return frame
 
+    def sample(self, rows: str, most: int, key: str = "student_id") -> str:
+        """A condition that keeps as many students as have about `most` of these rows. It bounds what a model reads.
+
+        It keeps everyone at all but the largest universities, and nearly the same students from run to run.
+        """
+        [(count,)] = self.sql(f"select count(*) from {rows}").fetchall()
+        return "true" if count <= most else f"md5_number_lower({key}::varchar) % 1000 < {1000 * most // count + 1}"
+
     def saved(self, table: str) -> duckdb.DuckDBPyRelation:
         """What has been saved to a table of the record so far."""
         return self._connection.sql(Batches(self.project, self.as_of).query(table))

@@ -14,7 +14,6 @@ for name in (
     "earlybell_ml.evaluation",
     "earlybell_ml.storage",
     "lightgbm",
-    "torch",
 ):
     importlib.import_module(name)
 # The collector would otherwise walk these in each worker, and so copy every page that they are on.

@@ -11,7 +11,7 @@ from earlybell.learning.context import TaskContext
 from earlybell.learning.models import Model, Trained
 from earlybell.settings.dropout import Dropout
 from earlybell.settings.warnings import PredictedKind
-from earlybell.tasks.dropout_inputs import NOT_INPUTS, read_features, with_days, with_events
+from earlybell.tasks.dropout_inputs import NOT_INPUTS, batches, read_features, with_days, with_events
 
 TARGETS: tuple[PredictedKind, ...] = ("does_not_pass", "goes_silent")
 KEY = ["student_id", "career", "term", "course_id", "week"]
@@ -31,10 +31,9 @@ def run(context: TaskContext) -> None:
     if not models:
         return
     current = with_events(context, "current", current)
-    if any("lstnet" in model.estimator.weights_ for model in models.values()):
-        current = with_days(context, "current", current)
     current = current.merge(context.frame("select registration_key, reasons from dropout_reasons"), how="left")
-    context.save("dropout_risk", pd.concat(_predict(context, *chosen, current) for chosen in models.items()))
+    scored = pd.concat(_score(context, models, rows) for rows in batches(current))
+    context.save("dropout_risk", pd.concat(_risks(context, *chosen, scored) for chosen in models.items()))
 
 
 def candidates(settings: Dropout, target: str, outcomes: int) -> dict[str, Any]:
@@ -105,12 +104,22 @@ def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
     return context.trained(result, terms, parts)
 
 
-def _predict(context: TaskContext, target: PredictedKind, model: Model, current: pd.DataFrame) -> pd.DataFrame:
-    rows = current[current["was_active"]] if target == "goes_silent" else current
+def _score(context: TaskContext, models: dict[PredictedKind, Model], rows: pd.DataFrame) -> pd.DataFrame:
+    """A column of probabilities per target."""
+    if any("lstnet" in model.estimator.weights_ for model in models.values()):
+        rows = with_days(context, "current", rows)
+    scored = rows[[*KEY, "reasons", "week_end", "was_active"]]
+    for target, model in models.items():
+        scored[target] = model.estimator.predict(rows) if model.card.beats_base_rate else model.estimator.base_rate_
+    return scored
+
+
+def _risks(context: TaskContext, target: PredictedKind, model: Model, scored: pd.DataFrame) -> pd.DataFrame:
+    rows = scored[scored["was_active"]] if target == "goes_silent" else scored
     is_informed = bool(model.card.beats_base_rate) and len(rows) > 0
     risks = rows[[*KEY, "reasons"]].assign(
         target=target,
-        probability=np.round(model.estimator.predict(rows) if is_informed else model.estimator.base_rate_, 6),
+        probability=rows[target].round(6),
         is_informed=is_informed,
         activity_through=rows["week_end"],
         model_id=model.card.model_id,

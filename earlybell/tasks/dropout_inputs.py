@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from earlybell.learning.context import TaskContext
@@ -14,7 +15,7 @@ NOT_INPUTS = [
     *("week_end", "was_active", "is_quiet", "does_not_pass", "goes_silent"),
 ]
 # Registrations whose days are read at once, which bounds the memory that reading takes.
-BATCH = 3000
+BATCH = 15_000
 
 
 def read_features(context: TaskContext, purpose: Purpose) -> pd.DataFrame:
@@ -24,29 +25,38 @@ def read_features(context: TaskContext, purpose: Purpose) -> pd.DataFrame:
 
 def with_events(context: TaskContext, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
     """Add two columns per event type. One that nobody uses any longer has none, and so counts against nobody."""
-    key, parts = ["registration_key", "week"], []
-    for rows, long in _batches(context, "weekly_events", purpose, features):
-        wide = long.pivot(index=key, columns="channel")
-        wide = wide.set_axis(wide.columns.map("{0[1]}: {0[0]}".format), axis=1)
-        parts.append(wide.reindex(pd.MultiIndex.from_frame(rows[key].astype({"week": int}))).set_axis(rows.index))
-    events = pd.concat(parts).sort_index(axis=1).astype("float32")
-    return features.join(events.fillna(0)[features["study_week"] > 0])
+    long, key = _read(context, "weekly_events", purpose, features), ["registration_key", "week"]
+    rows = pd.MultiIndex.from_frame(features[key].astype({"week": int})).get_indexer(
+        pd.MultiIndex.from_frame(long[key])
+    )
+    events = {}
+    for channel, places in long.groupby("channel").indices.items():
+        for measure in long.columns.drop([*key, "channel"]):
+            values = np.zeros(len(features), np.float32)
+            values[rows[places]] = np.nan_to_num(long[measure].to_numpy()[places])
+            events[f"{channel}: {measure}"] = np.where(features["study_week"] > 0, values, np.nan)
+    return features.join(pd.DataFrame(events, index=features.index).sort_index(axis=1))
 
 
 def with_days(context: TaskContext, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
     from earlybell_ml.dropout import split_days
 
-    batches = _batches(context, "daily_series", purpose, features)
-    return features.assign(days=pd.concat(split_days(long, rows["registration_key"]) for rows, long in batches))
+    days = [
+        split_days(_read(context, "daily_series", purpose, rows), rows["registration_key"])
+        for rows in batches(features[["registration_key"]])
+    ]
+    return features.assign(days=pd.concat(days))
 
 
-def _batches(
-    context: TaskContext, view: str, purpose: Purpose, features: pd.DataFrame
-) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Runs of `features`, which are in the order of their keys, each with its rows of the view."""
-    wanted = "purpose = ? and registration_key between ?::ubigint and ?::ubigint"
-    query = f"select * exclude (purpose) from {view} where {wanted}"
-    for _, rows in features[["registration_key", "week"]].groupby(features["registration_key"].factorize()[0] // BATCH):
-        keys = rows["registration_key"]
-        found = context.sql(query, [purpose, int(keys.min()), int(keys.max())])
-        yield rows, found.to_arrow_table().to_pandas(strings_to_categorical=True)
+def batches(features: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    """Runs of whole registrations, in the order of their keys."""
+    return (rows for _, rows in features.groupby(features["registration_key"].factorize()[0] // BATCH))
+
+
+def _read(context: TaskContext, view: str, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
+    wanted, keys = "purpose = ? and registration_key between ?::ubigint and ?::ubigint", features["registration_key"]
+    found = context.sql(
+        f"select * exclude (purpose) from {view} where {wanted}", [purpose, int(keys.min()), int(keys.max())]
+    )
+    frame: pd.DataFrame = found.to_arrow_table().to_pandas(strings_to_categorical=True, self_destruct=True)
+    return frame

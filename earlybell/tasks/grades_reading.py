@@ -9,6 +9,7 @@ from earlybell_ml.grades.inputs import History
 KEY = ["student_id", "career", "term", "listed_id"]
 BOOKKEEPING = [*KEY, "gives_examples", "is_open", "awaits_grade", "is_withdrawn"]
 MOST_CATEGORIES = 12
+MOST_ROWS = 500_000
 
 
 def read_scale(context: TaskContext) -> tuple[float, float, float]:
@@ -45,10 +46,12 @@ def read_transcripts(context: TaskContext, condition: str) -> pd.DataFrame:
 
 
 def read_history(context: TaskContext) -> History:
+    sampled = context.sample("course_grade_features where gives_examples", MOST_ROWS, "student")
+    examples = f"gives_examples and {sampled}"
     results = context.frame(
-        """
+        f"""
         select student, same_as as course_id, period, known, merit::float as merit, failed::float as failed
-        from course_grade_results order by all
+        from course_grade_results where {sampled} order by all
         """
     )
     # Each matrix has the columns that it last had.
@@ -59,5 +62,5 @@ def read_history(context: TaskContext) -> History:
         inner join int_related_courses using (term_index, career, program, study_term)
         """
     )
-    rows = read_rows(context, "gives_examples").drop(columns=BOOKKEEPING)
-    return History(rows, read_transcripts(context, "gives_examples"), results, related, read_scale(context)[2])
+    rows = read_rows(context, examples).drop(columns=BOOKKEEPING)
+    return History(rows, read_transcripts(context, examples), results, related, read_scale(context)[2])

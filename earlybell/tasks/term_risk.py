@@ -20,6 +20,9 @@ TARGETS: tuple[PredictedKind, ...] = ("poor_term", "leaves")
 # Earlier terms list next term's courses only for those who came, which would give `leaves` its answer.
 ONLY_IF_ATTENDING = ["next_credits", "next_fail_rate", "next_hardest_fail_rate"]
 HALF_LIFE_DAYS = 6 * 365
+# The most rows that these two learn from, unless pinned. More would cost much, and add nothing to the blend.
+CAPS = {"wils": 30_000, "logistic": 50_000}
+MOST_ROWS = 400_000
 NOT_ENOUGH_INFORMATION = "not enough information"
 
 
@@ -43,7 +46,9 @@ def run(context: TaskContext) -> None:
 
 
 def read_features(context: TaskContext) -> pd.DataFrame:
-    features = context.frame("from term_risk_features order by term_index, student_id, career")
+    features = context.frame(
+        f"from term_risk_features where is_latest or {_learnt_from(context)} order by term_index, student_id, career"
+    )
     numbers = features.select_dtypes("number").columns.difference(NOT_INPUTS)
     features = features.astype(dict.fromkeys(numbers, "float32") | dict.fromkeys(CATEGORIES, "category"))
     return with_predictors(context, features)
@@ -52,7 +57,7 @@ def read_features(context: TaskContext) -> pd.DataFrame:
 def read_labelled(context: TaskContext, target: str, features: pd.DataFrame) -> pd.DataFrame:
     labels = context.frame(
         "select student_id, career, term, happened, known_on, next_mark from int_term_risk_labels "
-        "where target = ? and is_trainable",
+        f"where target = ? and is_trainable and {_learnt_from(context)}",
         [target],
     )
     return features.merge(labels, on=KEY)
@@ -97,6 +102,10 @@ def candidates() -> dict[str, Any]:
     }
 
 
+def _learnt_from(context: TaskContext) -> str:
+    return context.sample("term_risk_features where not is_latest", MOST_ROWS)
+
+
 def _predict(context: TaskContext, target: PredictedKind, features: pd.DataFrame) -> pd.DataFrame | None:
     """Entering and returning students have a model of their own, since so much less is known of them."""
     if target == "leaves" and context.frame("from int_completions limit 1").empty:
@@ -134,6 +143,7 @@ def _model(
             candidates() if inputs else {"rule": candidates()["rule"]},
             examples,
             pinned=context.settings.term_risk.model if inputs else None,
+            caps={name: rows for name, rows in CAPS.items() if name != context.settings.term_risk.model},
             previous=previous.estimator if previous else None,
         )
         is_late = (history["terms_enrolled"] >= 7) & (history["credits_attempted"] < history["mean_credits"] * 0.75)

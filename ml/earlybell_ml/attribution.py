@@ -1,6 +1,7 @@
 """How much each group of inputs adds to a risk, asked of the model that gave it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from pandas.api.types import is_numeric_dtype
 from scipy.special import logit
 
 from earlybell_ml.arrays import Floats
+from earlybell_ml.cores import side_by_side
 
 
 def attributions(
@@ -18,14 +20,13 @@ def attributions(
     It treats a blend as a whole, and inputs that move together, such as the several GPAs, as one.
     """
 
-    def log_odds(rows: pd.DataFrame) -> Floats:
-        return np.asarray(logit(np.clip(predict(rows), 1e-9, 1 - 1e-9)))
+    def log_odds(replaced: Mapping[str, pd.Series]) -> Floats:
+        return np.asarray(logit(np.clip(predict(X.assign(**replaced)), 1e-9, 1 - 1e-9)))
 
-    actual = log_odds(X)
+    actual = log_odds({})
     typical = {group: {name: _typical(X[name]) for name in names if name in X} for group, names in groups.items()}
-    return pd.DataFrame(
-        {group: actual - log_odds(X.assign(**values)) for group, values in typical.items() if values}, index=X.index
-    )
+    without = side_by_side({group: partial(log_odds, values) for group, values in typical.items() if values})
+    return pd.DataFrame({group: actual - other for group, other in without.items()}, index=X.index)
 
 
 def _typical(values: pd.Series) -> pd.Series:

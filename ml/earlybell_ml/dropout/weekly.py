@@ -12,6 +12,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
 from earlybell_ml.arrays import Floats, Mask
+from earlybell_ml.denormals import flushing_denormals
 
 MOST_LEVELS = 12
 FEWEST_PER_LEVEL = 30
@@ -130,7 +131,7 @@ class Perceptron(Risk):
         network = MLPClassifier(
             (self.units,), alpha=self.penalty, batch_size=min(512, len(y) // 20 + 1), random_state=self.random_state
         )
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), flushing_denormals():
             # A second fit from a warm start is how scikit-learn lets Adam's rate fall at the end.
             network.set_params(learning_rate_init=3e-3, max_iter=self.epochs - 1).fit(inputs, y)
             network.set_params(learning_rate_init=3e-4, max_iter=1, warm_start=True).fit(inputs, y)

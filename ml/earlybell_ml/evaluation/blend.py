@@ -15,6 +15,7 @@ from earlybell_ml.evaluation.calibration import Calibrator, log_loss
 
 # A candidate with less weight than this is not worth fitting again and running.
 SMALLEST_WEIGHT = 0.05
+BATCH = 50_000  # rows predicted at a time, which bounds memory
 
 
 def scores_of(estimator: Any, X: pd.DataFrame, is_risk: bool) -> Floats:
@@ -48,6 +49,8 @@ class Blend(BaseEstimator):
 
     def predict(self, X: pd.DataFrame) -> Floats:
         """The calibrated probability of a risk, or the value."""
+        if len(X) > BATCH:
+            return np.concatenate([self.predict(X.iloc[at : at + BATCH]) for at in range(0, len(X), BATCH)])
         return self.combine({name: scores_of(self.estimators_[name], X, self.is_risk_) for name in self.weights_})
 
     def _on_common_scale(self, name: str, score: Floats) -> Floats:

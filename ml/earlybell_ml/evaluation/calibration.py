@@ -14,7 +14,11 @@ EDGE = 1e-6
 
 def log_loss(log_odds: Floats, y: Mask) -> tuple[float, Floats]:
     """The mean loss, and its gradient by each row's log-odds."""
-    return float(np.mean(np.logaddexp(0, log_odds) - y * log_odds)), (expit(log_odds) - y) / len(y)
+    # One exponential serves both. This is where calibrating and blending spend their time.
+    small = np.exp(-np.abs(log_odds))
+    is_likely = log_odds > 0
+    loss = np.log1p(small).sum() + log_odds @ (is_likely.astype(float) - y)
+    return float(loss / len(y)), (np.where(is_likely, 1, small) / (1 + small) - y) / len(y)
 
 
 class Calibrator(BaseEstimator):

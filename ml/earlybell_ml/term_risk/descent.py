@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from earlybell_ml.arrays import Floats
+from earlybell_ml.denormals import flushing_denormals
 
 RowLosses = Callable[[list[torch.Tensor], torch.Tensor], torch.Tensor]
 
@@ -15,6 +16,7 @@ def batch_size(rows: int) -> int:
     return int(np.clip(rows // 30, 32, 512))
 
 
+@flushing_denormals()
 def descend(
     arrays: Sequence[Floats], losses: RowLosses, weight: Floats, *, epochs: int, size: int, rate: float, seed: int
 ) -> list[Floats]:

@@ -58,7 +58,7 @@ class NetworkCommittee(ClassifierMixin, BaseEstimator):
             return each.sum(dim=2) + 0.5 * truths[rows, 1] * (outputs[..., -1] - mark[rows]) ** 2
 
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
-        epochs = int(np.clip(ENOUGH_ROWS // len(y), 3, self.epochs))
+        epochs = int(np.clip(ENOUGH_ROWS // len(y), 2, self.epochs))
         self.layers_ = descend(
             start,
             losses,

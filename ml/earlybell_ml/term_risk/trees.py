@@ -11,6 +11,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from earlybell_ml.arrays import Floats, Mask, both_classes
 
+ENOUGH_SAFE_ROWS = 75_000
+
 
 class BoostedRisk(ClassifierMixin, BaseEstimator):
     """Small, randomised, strongly smoothed trees, since a few thousand cases are all that most histories hold.
@@ -50,8 +52,15 @@ class BoostedRisk(ClassifierMixin, BaseEstimator):
             "verbosity": -1,
         }
         categorical = [place for place, name in enumerate(self.columns_) if name in self.categories_]
+        labels = _softened(y, next_mark)
+        # In a long history, a share of the many safe rows stands in for all of them.
+        chance = (
+            (ENOUGH_SAFE_ROWS / len(y) + 2 * labels).clip(max=1) if len(y) > 2 * ENOUGH_SAFE_ROWS else np.ones(len(y))
+        )
+        kept = np.random.default_rng(self.random_state).random(len(y)) < chance
+        weight = (1 if sample_weight is None else sample_weight) / chance
         rows = lightgbm.Dataset(
-            self._matrix(X), _softened(y, next_mark), weight=sample_weight, categorical_feature=categorical
+            self._matrix(X[kept]), labels[kept], weight=weight[kept], categorical_feature=categorical
         )
         self.booster_ = lightgbm.train(parameters, rows, self.rounds)
         return self
