@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel-test
+.PHONY: demo test lint wheel-test compose-test celery-proof bench
 
 demo: .venv/installed
 	$(BIN)/earlybell demo
@@ -18,6 +18,18 @@ lint: .venv/installed-test
 
 wheel-test:
 	PYTHON=$(PYTHON) .ci/wheel
+
+compose-test:
+	.ci/compose
+
+celery-proof: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[celery]'
+	$(BIN)/python deploy/prove_celery.py
+
+# For example: make bench ONLY='intake --size small'
+bench: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	$(BIN)/python -m benchmarks $(ONLY)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -20,7 +20,7 @@ from benchmarks.verdicts import at_most
 from earlybell.learning.context import TaskContext
 from earlybell.project import Project
 from earlybell.settings import load_settings
-from earlybell.tasks.grades_reading import read_history, read_scale
+from earlybell.tasks.grades_inputs import read_history, read_scale
 from earlybell_ml.arrays import Floats
 from earlybell_ml.grades.candidate import rows_by_matrix
 from earlybell_ml.grades.forecaster import Forecaster

@@ -161,19 +161,19 @@ def _task(name: str, job: Job) -> None:
 
         with TaskContext.open(name, job.project, job.settings, job.run.run_id, job.as_of) as context:
             importlib.import_module(f"earlybell.tasks.{name}").run(context)
-    _words_of(name, job).write_text(json.dumps(sorted(context.words)), encoding="utf-8")
+    _reading_list(name, job).write_text(json.dumps(sorted(context.relations_read)), encoding="utf-8")
 
 
 def _task_inputs(name: str, job: Job) -> str:
     """A task depends only on the relations that it read last time, so a week's activity leaves most alone."""
-    words = set(json.loads(_words_of(name, job).read_bytes()))
+    listed = set(json.loads(_reading_list(name, job).read_bytes()))
     with connect(job.project.working_database, read_only=True) as connection:
-        read = {relation: signature for relation, signature in signatures(connection).items() if relation in words}
+        read = {relation: signature for relation, signature in signatures(connection).items() if relation in listed}
     unloaded = sorted(Record.of(job.project).unloaded)
     return fingerprint(read, _saved_by(name, job), unloaded, job.settings.model_dump(), code_fingerprint())
 
 
-def _words_of(task: str, job: Job) -> Path:
+def _reading_list(task: str, job: Job) -> Path:
     return job.project.cache / "done" / f"{task}.json"
 
 

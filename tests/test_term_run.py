@@ -1,5 +1,7 @@
 """Whole runs on a small simulated university."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,16 +12,19 @@ from sklearn.metrics import roc_auc_score
 
 from earlybell import dbt_project
 from earlybell.simulator import simulate
+from earlybell.steps import STEPS, TASKS
 
 ROOT = Path(__file__).parents[1]
 FEATURES = "select * exclude (is_latest) from term_risk_features where term <> '2026SP' order by all"
-# Runs the command line, and ends it at the first attempt to reach any address.
+# Ends the run, or any of its workers, at the first attempt to reach an address.
 WITHOUT_NETWORK = """
-import os, sys
+import os, socket, sys
 REACHING = {"socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"}
-sys.addaudithook(lambda event, details: event in REACHING and (print(event, details, flush=True), os._exit(9)))
-from earlybell.cli import main
-main()
+def hook(event, details):
+    if event in REACHING and getattr(details[0], "family", None) != socket.AF_UNIX:
+        print(event, details, flush=True)
+        os._exit(9)
+sys.addaudithook(hook)
 """
 
 
@@ -51,7 +56,8 @@ def spring(new_campus, university, autumn):
     ):
         campus.deliver({f"{kind}/new.csv": rows.assign(student_id="NEW" + rows["student_id"]).to_csv(index=False)})
     campus.entrants = courses["student_id"].nunique()
-    return campus.run(university.through("2026SP").as_of)
+    campus.as_of = university.through("2026SP").as_of
+    return campus.run(campus.as_of)
 
 
 def test_everyone_still_enrolled_is_scored_and_the_riskiest_are_warned(autumn):
@@ -100,24 +106,49 @@ def test_every_dbt_test_passes_and_every_model_has_a_description_and_a_test(autu
     assert [node.name for node in models if not node.description or node.unique_id not in tested] == []
 
 
-def test_running_again_changes_nothing_even_without_the_working_database(autumn, campus):
+def test_a_delivery_redoes_only_the_steps_that_read_it(autumn, campus, capsys):
     shutil.copytree(autumn.folder, campus.folder, dirs_exist_ok=True)
+    [(student,)] = autumn.rows("select min(student_id) from caseload")
+    campus.deliver({"follow_ups/notes.csv": f"student_id,date,outcome\n{student},{autumn.as_of},contacted\n"})
+    campus.run(autumn.as_of)
+    skipped = re.findall(r"\] (.*?) +up to date", capsys.readouterr().out)
+    assert skipped == list(TASKS.values())
+    assert campus.tables() != autumn.tables()
+
+
+def test_skipping_gives_what_a_rebuild_without_the_working_database_does(spring, campus, capsys):
+    shutil.copytree(spring.folder, campus.folder, dirs_exist_ok=True)
+    # A correction leaves every table's number of rows as it was.
+    [(student, course)] = spring.rows(
+        "select student_id, course_id from transcript where term = '2026SP' and grade = 'B' order by all limit 1"
+    )
+    corrected = f"student_id,term,course_id,credits,grade\n{student},2026SP,{course},3,C\n"
+    gpa = f"select term_gpa from student_terms where student_id = '{student}' and term = '2026SP'"
+    campus.deliver({"grades/correction.csv": corrected}).run(spring.as_of)
+    assert campus.rows(gpa) < spring.rows(gpa)
+    by_increments = campus.tables()
     campus.project.working_database.unlink()
-    assert campus.run().tables() == autumn.tables()
-    assert campus.run().tables() == autumn.tables()
-    assert campus.rows("select run_id, status from runs") == [(number, "published") for number in (1, 2, 3)]
+    assert campus.run(spring.as_of).tables() == by_increments
+    capsys.readouterr()
+    assert campus.run(spring.as_of).tables() == by_increments
+    assert capsys.readouterr().out.count("up to date") == len(STEPS) - 2
+    assert campus.rows("select run_id, status from runs") == [(number, "published") for number in range(1, 6)]
 
 
-def test_later_terms_and_audit_columns_change_no_feature_or_prediction_and_no_connection_is_tried(
-    autumn, university, campus
+def test_later_terms_audit_columns_and_threads_change_no_prediction_and_no_connection_is_tried(
+    autumn, university, campus, tmp_path
 ):
     university.write(campus.folder, through_term="2026SP")
     students = university.through("2026SP").exports["students"]
     audit = ["sex", "first_generation", "age_at_entry"]
     shuffled = students.assign(**students[audit].sample(frac=1, random_state=0).set_axis(students.index))
     shuffled.to_csv(next((campus.project.inbox / "students").iterdir()), index=False)
-    command = [sys.executable, "-c", WITHOUT_NETWORK, "run", campus.folder, "--as-of", str(autumn.as_of)]
-    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, check=False)
+    with campus.project.settings_file.open("a") as settings:
+        settings.write("\n[machine]\nthreads = 3\nmemory_gb = 2\n")
+    (tmp_path / "sitecustomize.py").write_text(WITHOUT_NETWORK)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, ROOT, ROOT / "ml")))}
+    command = [sys.executable, "-m", "earlybell", "run", campus.folder, "--as-of", str(autumn.as_of)]
+    result = subprocess.run(command, capture_output=True, text=True, env=environment, check=False)
     assert (result.returncode, result.stderr) == (0, ""), result.stdout
     for found, expected in zip(campus.work(FEATURES), autumn.work(FEATURES), strict=True):
         assert found == pytest.approx(expected)

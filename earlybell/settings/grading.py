@@ -66,6 +66,11 @@ class Grading(Section):
         return self.scale or ("us-letter" if self.pass_mark is None else "numeric")
 
     @property
+    def mark_name(self) -> str:
+        """What advisers call a student's average."""
+        return "GPA" if self.scale_name == "us-letter" else "average"
+
+    @property
     def resolved(self) -> Scale:
         """The scale in force, before a grade_scale export adds to it."""
         own = self.model_dump(include={"minimum", "maximum", "pass_mark", "lower_is_better"}, exclude_defaults=True)

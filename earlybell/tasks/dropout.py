@@ -9,6 +9,7 @@ import pandas as pd
 
 from earlybell.learning.context import TaskContext
 from earlybell.learning.models import Model, Trained
+from earlybell.learning.training import current_model, from_backtest, skip
 from earlybell.settings.dropout import Dropout
 from earlybell.settings.warnings import PredictedKind
 from earlybell.tasks.dropout_inputs import NOT_INPUTS, batches, read_features, with_days, with_events
@@ -21,7 +22,7 @@ PARTS = {"weeks 1-2": (1, 2), "weeks 3-4": (3, 4), "weeks 5-8": (5, 8), "weeks 9
 def run(context: TaskContext) -> None:
     if reason := _nothing_to_score(context):
         for target in TARGETS:
-            context.skip(target, reason)
+            skip(context, target, reason)
         return
     current = read_features(context, "current")
     context.check("features/dropout", current)
@@ -81,7 +82,7 @@ def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
     outcomes["dropouts"] = outcomes["dropouts"].where(known["is_finished"], 0)
     train = partial(_train, context, target, history)
     settings = context.settings.model_dump(include={"dropout", "grading", "warnings"})
-    return context.model(target, train, outcomes=outcomes, inputs=inputs, settings=settings)
+    return current_model(context, target, train, outcomes=outcomes, inputs=inputs, settings=settings)
 
 
 def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], _: Model | None) -> Trained:
@@ -101,7 +102,7 @@ def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
     level_with_history(result.model, examples.X, examples.y)
     parts = {name: rows["week"].between(*weeks).to_numpy() for name, weeks in PARTS.items()}
     terms = {int(number): rows["term"][period == number].mode()[0] for number in np.unique(period)}
-    return context.trained(result, terms, parts)
+    return from_backtest(context, result, terms, parts)
 
 
 def _score(context: TaskContext, models: dict[PredictedKind, Model], rows: pd.DataFrame) -> pd.DataFrame:

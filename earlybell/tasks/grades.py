@@ -6,8 +6,10 @@ import pandas as pd
 
 from earlybell.learning.context import TaskContext
 from earlybell.learning.models import Model, Trained
-from earlybell.tasks.grades_reading import KEY, read_history, read_rows, read_scale, read_transcripts
-from earlybell_ml.evaluation.examples import MINIMUM_OUTCOMES
+from earlybell.learning.predictors import PREFIX
+from earlybell.learning.training import current_model, from_backtest, skip
+from earlybell.tasks.grades_inputs import KEY, read_history, read_rows, read_scale, read_transcripts
+from earlybell_ml.evaluation.examples import too_few
 
 if TYPE_CHECKING:
     from earlybell_ml.grades.forecaster import Findings
@@ -18,10 +20,8 @@ TO_FORECAST = "is_open or transcript in (select transcript from course_grade_fea
 
 def run(context: TaskContext) -> None:
     [(grades,)] = context.sql("select count(merit) from course_grade_results").fetchall()
-    if grades < MINIMUM_OUTCOMES:
-        context.skip(
-            TARGET, f"only {grades:,} course grades of finished terms are known, and {MINIMUM_OUTCOMES} are needed"
-        )
+    if reason := too_few(grades, of="course grades of finished terms"):
+        skip(context, TARGET, reason)
     elif model := _model(context):
         context.save("course_predecessors", model.estimator.bearing().assign(model_id=model.card.model_id))
         _forecast(context, model)
@@ -39,11 +39,12 @@ def _model(context: TaskContext) -> Model | None:
 
     outcomes = context.frame("select period, sum(fingerprint)::varchar from course_grade_results group by all")
     inputs = context.frame("select distinct name from student_predictors order by all")["name"]
-    return context.model(
+    return current_model(
+        context,
         TARGET,
         train,
         outcomes=outcomes,
-        inputs=["transcript", "registrations", *("student." + inputs)],
+        inputs=["transcript", "registrations", *(PREFIX + inputs)],
         settings=[settings.model_dump(include={"forecasts", "grading", "warnings"}), read_scale(context)],
     )
 
@@ -54,7 +55,7 @@ def _described(context: TaskContext, forecaster: object, findings: "Findings") -
     terms = dict(zip(periods["period"], periods["term"], strict=True))
     figures = findings.figures(context.settings.warnings.shares.at_or_above)
     figures[["rmse", "mae"]] *= abs(read_scale(context)[1])
-    parts = {name: context.trained(result, terms) for name, result in findings.backtests.items()}
+    parts = {name: from_backtest(context, result, terms) for name, result in findings.backtests.items()}
     return Trained(
         estimator=forecaster,
         chosen="; ".join(f"{name} by {part.chosen}" for name, part in parts.items()),

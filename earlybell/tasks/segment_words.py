@@ -7,7 +7,7 @@ ABILITIES = ("quantitative", "language", "major", "practical")
 
 def _inputs(grading: Grading) -> dict[str, tuple[str, dict[str, str]]]:
     """Each column of segment_features with its label, and what to call a segment that is high, low or blank in it."""
-    mark = "GPA" if grading.scale_name == "us-letter" else "average"
+    mark = grading.mark_name
     rising, falling = ("slipping", "improving") if grading.resolved.lower_is_better else ("improving", "slipping")
     return {
         "cumulative_mark": (mark, {"blank": "no grades yet"}),

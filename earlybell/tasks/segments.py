@@ -9,15 +9,16 @@ import pandas as pd
 
 from earlybell.learning.context import TaskContext
 from earlybell.learning.models import Model, Trained
+from earlybell.learning.training import current_model, skip
 from earlybell.settings import Settings
 from earlybell.tasks.segment_words import labels, wording
+from earlybell_ml.evaluation.examples import too_few
 
 if TYPE_CHECKING:
     from earlybell_ml.segments.segmenter import Segmenter
 
 KEY = ["student_id", "career", "term"]
 TARGET = "segments"
-FEWEST_OUTCOMES = 200
 # With fewer, all of them go to levels of GPA.
 FEWEST_SEGMENTS = 6
 # Earlier terms that have no segments yet are placed too, only so that there are moves to show.
@@ -29,17 +30,18 @@ WORTH_A_CHANGE = 0.03
 def run(context: TaskContext) -> None:
     features = context.frame("from segment_features order by term_index, student_id, career")
     is_latest, is_labelled = features["terms_ago"] == 0, features["next_mark"].notna()
-    if is_labelled.sum() < FEWEST_OUTCOMES:
-        context.skip(TARGET, f"only {is_labelled.sum()} outcomes are known, and {FEWEST_OUTCOMES} are needed")
+    if reason := too_few(is_labelled.sum()):
+        skip(context, TARGET, reason)
         return
     if not is_latest.any():
-        context.skip(TARGET, "the latest finished term has no students still to follow")
+        skip(context, TARGET, "the latest finished term has no students still to follow")
         return
     X = inputs_of(features, context.settings)
     earlier = _earlier_segments(context)
     history = features[is_labelled].merge(earlier, on=KEY, how="left").set_axis(features.index[is_labelled])
     count = context.settings.segments.count or (int(earlier["segment_count"].iloc[0]) if len(earlier) else None)
-    model = context.model(
+    model = current_model(
+        context,
         TARGET,
         lambda previous: _train(context, X[is_labelled], history, count, previous),
         outcomes=history[[*KEY, "next_mark"]],

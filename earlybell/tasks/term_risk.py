@@ -8,6 +8,7 @@ import pandas as pd
 from earlybell.learning.context import TaskContext
 from earlybell.learning.models import Model, Trained
 from earlybell.learning.predictors import with_predictors
+from earlybell.learning.training import current_model, from_backtest, skip
 from earlybell.settings.warnings import PredictedKind
 from earlybell.tasks.term_risk_reasons import reasons
 from earlybell_ml.drift import input_drift
@@ -32,7 +33,7 @@ def run(context: TaskContext) -> None:
     latest = features[features["is_latest"]]
     if latest.empty:
         for target in TARGETS:
-            context.skip(target, "no regular term has finished with students still to follow")
+            skip(context, target, "no regular term has finished with students still to follow")
         return
     risks = [risk for target in TARGETS if (risk := _predict(context, target, features)) is not None]
     if risks:
@@ -109,7 +110,7 @@ def _learnt_from(context: TaskContext) -> str:
 def _predict(context: TaskContext, target: PredictedKind, features: pd.DataFrame) -> pd.DataFrame | None:
     """Entering and returning students have a model of their own, since so much less is known of them."""
     if target == "leaves" and context.frame("from int_completions limit 1").empty:
-        context.skip(target, "without a completions export, a graduate cannot be told from a leaver")
+        skip(context, target, "without a completions export, a graduate cannot be told from a leaver")
         return None
     labelled, scored = read_labelled(context, target, features), []
     for is_continuing, today in features[features["is_latest"]].groupby("is_continuing"):
@@ -149,8 +150,10 @@ def _model(
         is_late = (history["terms_enrolled"] >= 7) & (history["credits_attempted"] < history["mean_credits"] * 0.75)
         parts = {"first term": history["terms_enrolled"] == 1, "late term with few courses": is_late}
         terms = dict(zip(examples.period.tolist(), history["term"], strict=True))
-        return context.trained(result, terms, {name: mask.to_numpy() for name, mask in parts.items()})
+        return from_backtest(context, result, terms, {name: mask.to_numpy() for name, mask in parts.items()})
 
     settings = context.settings.model_dump(include={"term_risk", "grading", "dimensions", "warnings"})
     outcomes = history[[*KEY, "happened"]]
-    return context.model(target, train, outcomes=outcomes, inputs=inputs, settings=settings, population=population)
+    return current_model(
+        context, target, train, outcomes=outcomes, inputs=inputs, settings=settings, population=population
+    )

@@ -160,14 +160,13 @@ def reasons(model: Blend, X: pd.DataFrame, probability: pd.Series, grading: Grad
     topics |= {_predictor(name): [name] for name in X.columns if name.startswith(PREFIX)}
     sayings = list(topics)
     effects = attributions(model.predict, X, {str(place): names for place, names in enumerate(topics.values())})
-    mark = "GPA" if grading.scale_name == "us-letter" else "average"
     direction = -1 if grading.resolved.lower_is_better else 1
     said, columns, topic_of = [], list(X.columns), [int(group) for group in effects.columns]
     for values, effect, is_at_risk in zip(
         X.itertuples(index=False, name=None), effects.to_numpy(), probability > probability.median(), strict=True
     ):
         inputs = dict(zip(columns, values, strict=True))
-        student, pull = Student(inputs, is_at_risk, mark, direction), effect if is_at_risk else -effect
+        student, pull = Student(inputs, is_at_risk, grading.mark_name, direction), effect if is_at_risk else -effect
         places = [topic_of[place] for place in np.argsort(-pull) if pull[place] >= SMALLEST_EFFECT]
         phrases = [phrase for place in places if (phrase := sayings[place](student))]
         said.append("; ".join(phrases[:MOST_REASONS]) or "no single factor stands out")

@@ -20,6 +20,11 @@ class TooFewOutcomesError(Exception):
     """The history is too short to learn from. The message says what is lacking, in words for users."""
 
 
+def too_few(count: int, needed: int = MINIMUM_OUTCOMES, of: str = "outcomes") -> str:
+    """Why so many cannot be learnt from, or nothing if they can."""
+    return f"only {count:,} {of} are known, and {needed} are needed" if count < needed else ""
+
+
 @dataclass(frozen=True)
 class Fold:
     train: Integers
@@ -49,8 +54,8 @@ class Examples:
 
     def shortfall(self, rows: Integers, outcomes: int = MINIMUM_OUTCOMES, per_class: int = MINIMUM_PER_CLASS) -> str:
         """What these rows lack to be learnt from, or nothing."""
-        if len(rows) < outcomes:
-            return f"only {len(rows):,} outcomes are known, and {outcomes} are needed"
+        if reason := too_few(len(rows), outcomes):
+            return reason
         if self.is_risk and min(cases := int(self.y[rows].sum()), len(rows) - cases) < per_class:
             return f"it happened in {cases:,} of {len(rows):,} known outcomes, and {per_class} of each kind are needed"
         return ""
