@@ -83,7 +83,7 @@ class Job:
         """A run without a date never goes back before one that was asked for."""
         return max((run.given_as_of for run in published_runs(self.project) if run.given_as_of), default=None)
 
-    @property
+    @cached_property
     def as_of(self) -> date:
         """Known once the features are built."""
         with connect(self.project.working_database, read_only=True) as connection:

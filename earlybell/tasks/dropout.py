@@ -62,7 +62,9 @@ def _nothing_to_score(context: TaskContext) -> str | None:
 
 def _history(context: TaskContext) -> pd.DataFrame:
     rows = read_features(context, "example")
-    return with_days(context, "example", with_events(context, "example", rows)) if len(rows) else rows
+    if rows.empty:
+        return rows
+    return pd.concat(with_days(context, "example", batch) for batch in batches(with_events(context, "example", rows)))
 
 
 def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str]) -> Model | None:

@@ -14,8 +14,8 @@ NOT_INPUTS = [
     *("student_id", "career", "term", "course_id", "registration_key", "class_key", "purpose", "regular_index"),
     *("week_end", "was_active", "is_quiet", "does_not_pass", "goes_silent"),
 ]
-# Registrations whose days are read at once, which bounds the memory that reading takes.
-BATCH = 15_000
+# Registrations whose days are read at once, which bounds the memory that reading takes. Each batch scans all days.
+BATCH, MOST_BATCHES = 15_000, 20
 
 
 def read_features(context: TaskContext, purpose: Purpose) -> pd.DataFrame:
@@ -41,16 +41,15 @@ def with_events(context: TaskContext, purpose: Purpose, features: pd.DataFrame) 
 def with_days(context: TaskContext, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
     from earlybell_ml.dropout import split_days
 
-    days = [
-        split_days(_read(context, "daily_series", purpose, rows), rows["registration_key"])
-        for rows in batches(features[["registration_key"]])
-    ]
-    return features.assign(days=pd.concat(days))
+    return features.assign(
+        days=split_days(_read(context, "daily_series", purpose, features), features["registration_key"])
+    )
 
 
 def batches(features: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """Runs of whole registrations, in the order of their keys."""
-    return (rows for _, rows in features.groupby(features["registration_key"].factorize()[0] // BATCH))
+    numbers, keys = features["registration_key"].factorize()
+    return (rows for _, rows in features.groupby(numbers // max(BATCH, len(keys) // MOST_BATCHES)))
 
 
 def _read(context: TaskContext, view: str, purpose: Purpose, features: pd.DataFrame) -> pd.DataFrame:
