@@ -16,7 +16,7 @@ unit_tests:
   - name: a_term_is_finished_when_its_results_are_in
     model: int_terms
     given:
-      - input: ref('int_as_of')
+      - input: ref('int_records_as_of')
         rows: [{as_of: 2025-01-01}]
       - input: ref('int_calendar')
         rows:
@@ -113,7 +113,7 @@ unit_tests:
           false,s,u,1,1,audited,32,
           false,s,u,1,1,transfer,64,
       - {input: ref('int_repeats'), rows: []}
-      - {input: ref('int_attempt_spans'), rows: []}
+      - {input: ref('int_restated_students'), rows: []}
     expect:
       rows:
         - {is_as_then: false, credits_attempted: 15, credits_earned: 67, term_gpa: 0.8}

@@ -25,6 +25,7 @@ warnings as (
             when 'course_grade' then 'Risk of failing ' || warnings.course_id
             when 'does_not_pass' then 'Risk of not completing ' || warnings.course_id
             when 'goes_silent' then 'Risk of going silent in ' || warnings.course_id
+            else warnings.kind
         end as title,
         case
             when not is_open then 'resolved'

@@ -9,7 +9,7 @@ with warned as (
 first_sittings as (
     select takings.student_id, takings.career, terms.term, takings.course_id, takings.failed
     from {{ ref('int_takings') }} as takings inner join {{ ref('int_terms') }} as terms using (term_index)
-    where terms.is_finished
+    where terms.is_finished and terms.term in (select forecasts.term from {{ ref('grade_forecasts') }} as forecasts)
 ),
 
 weeks as (

@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select
     cells.student_id,
     cells.career,

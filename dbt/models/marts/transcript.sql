@@ -1,3 +1,5 @@
+{{ config(materialized='view') }}
+
 select
     student_id,
     career,

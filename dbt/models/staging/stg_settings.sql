@@ -2,6 +2,7 @@
 
 select
     settings ->> '$.scale.name' as scale,
+    scale = 'us-letter' as marks_are_points,
     (settings ->> '$.scale.minimum')::double as minimum,
     (settings ->> '$.scale.maximum')::double as maximum,
     (settings ->> '$.scale.pass_mark')::double as pass_mark,

@@ -1,8 +1,8 @@
 with unit as (
-    select settings.scale != 'us-letter' and 2 * count(attempts.score) >= count(attempts.grade_value) as uses_scores
+    select not settings.marks_are_points and 2 * count(attempts.score) >= count(attempts.grade_value) as uses_scores
     from {{ ref('stg_settings') }} as settings
     left join {{ ref('int_attempts') }} as attempts on true
-    group by settings.scale
+    group by settings.marks_are_points
 ),
 
 grades as (

@@ -13,7 +13,7 @@ set_work as (
 ),
 
 done as (
-    select student_id, term_index, course_id, count(distinct assessment_id) as pieces from handed_in
+    select student_id, term_index, course_id, count(*) as pieces from handed_in
     group by all
 )
 

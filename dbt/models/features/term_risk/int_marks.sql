@@ -1,12 +1,13 @@
+{{ config(materialized='view') }}
+
 select
     totals.*,
     terms.is_regular,
     terms.regular_index,
     -- A mark is the GPA on the US scale, and elsewhere the average on the scale's own numbers.
-    if(settings.scale = 'us-letter', totals.term_gpa, coalesce(totals.term_average, totals.term_gpa)) as term_mark,
-    if(
-        settings.scale = 'us-letter', totals.cumulative_gpa, coalesce(totals.cumulative_average, totals.cumulative_gpa)
-    ) as cumulative_mark,
+    if(settings.marks_are_points, totals.term_gpa, coalesce(totals.term_average, totals.term_gpa)) as term_mark,
+    if(settings.marks_are_points, totals.cumulative_gpa, coalesce(totals.cumulative_average, totals.cumulative_gpa))
+        as cumulative_mark,
     coalesce(
         totals.credits_failed,
         if(totals.credits_earned > totals.credits_attempted, 0, totals.credits_attempted - totals.credits_earned)
@@ -17,7 +18,7 @@ select
             totals.term_gpa is not null and settings.direction > 0
             and (totals.official_term_gpa is null or settings.scale in ('us-letter', 'china-100'))
             then round(totals.term_gpa, 6) < settings.poor_gpa
-        when settings.scale != 'us-letter'
+        when not settings.marks_are_points
             then credits_lost / nullif(totals.credits_attempted, 0) >= settings.poor_failed_share
     end as is_poor
 from {{ ref('int_term_totals') }} as totals

@@ -1,8 +1,11 @@
 models:
   - name: int_course_results
-    description: >
-      Attempts as their own term saw them, each with its grade dimension and its grade standardised within course and
-      term, so that higher is better.
+    description: Passed, failed and withdrawn attempts, as their own term saw them.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, career, term, course_id, section, is_retake]}}
+
+  - name: int_standard_scores
+    description: Each one's dimension, and its grade standardised within course and term, so that higher is better.
     data_tests:
       - holds: {arguments: {rule: "dimension is not null"}}
 
@@ -10,7 +13,7 @@ models:
     description: >
       Credit-weighted means of standardised grades, for the term and to date. A dimension without courses is null.
     data_tests:
-      - has_key: {arguments: {key: [student_id, career, term_index, dimension]}}
+      - has_key: {arguments: {key: [student_id, career, term_index]}}
 
   - name: int_homework
     description: The share of a term's set work that each student handed in.
@@ -29,6 +32,13 @@ models:
       or return in the next.
     data_tests:
       - has_key: {arguments: {key: [student_id, career, term]}}
+
+  - name: int_peers
+    description: >
+      Each of them beside the others of their term, programme and cohort. `path_index` is the last term that they
+      attended.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, career, term_index]}}
 
   - name: int_term_risk_labels
     description: >

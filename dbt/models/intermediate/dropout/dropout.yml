@@ -121,6 +121,11 @@ models:
       - has_key: {arguments: {key: [purpose, registration_key, week]}}
       - holds: {arguments: {rule: "days_since_hand_in >= 0 and missing_share between 0 and 1.0001"}}
 
+  - name: int_course_loads
+    description: How many courses the student had in each of those weeks, and their presence in all of them together.
+    data_tests:
+      - has_key: {arguments: {key: [purpose, registration_key, week]}}
+
   - name: int_weekly_events
     description: What weekly_events shows, kept by term.
     data_tests:

@@ -11,7 +11,7 @@ days as (
     union all
     select unnest([registered_on, withdrawn_on]), false from {{ source('raw', 'registrations') }}
     union all
-    select unnest([previous_regular_end, start_date]), false from {{ ref('int_calendar') }}
+    select unnest([start_date, end_date, grades_final_on]), false from {{ ref('int_calendar') }}
 )
 
 select day, bool_or(is_result) as has_results from days

@@ -8,7 +8,7 @@ with results as (
 term_records as (
     select term, student_id, career, min(known_on) as known_on
     from {{ ref('int_term_record_versions') }}
-    where has_result and known_on <= (select run.as_of from {{ ref('int_as_of') }} as run)
+    where has_result and known_on <= (select run.as_of from {{ ref('int_records_as_of') }} as run)
     group by all
 ),
 
@@ -44,7 +44,7 @@ counted as (
         registered.graded_share,
         greatest(calendar.end_date, least(graded.mostly_known_on, recorded.mostly_known_on)) as results_in_on
     from {{ ref('int_calendar') }} as calendar
-    cross join {{ ref('int_as_of') }} as run
+    cross join {{ ref('int_records_as_of') }} as run
     left join graded using (term)
     left join recorded using (term)
     left join registered using (term)

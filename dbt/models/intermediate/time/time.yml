@@ -19,7 +19,9 @@ models:
       - has_key: {arguments: {key: [as_of]}}
 
   - name: int_record_days
-    description: The days on which a grade, term record or registration can become known, or cease to stand.
+    description: >
+      The days on which a grade, term record or registration can become known, or cease to stand, and
+      the calendar's dates.
     data_tests:
       - has_key: {arguments: {key: [day]}}
 

@@ -1,13 +1,9 @@
-with days as (
-    select valid_from as day from {{ ref('int_grade_history') }}
-    union
-    select valid_to from {{ ref('int_grade_history') }}
-),
+{{ config(materialized='view') }}
 
 -- The first term whose features could have seen each day's news.
-first_seen as (
+with first_seen as (
     select days.day, min(terms.term_index) as term_index
-    from days
+    from {{ ref('int_record_days') }} as days
     inner join {{ ref('int_terms') }} as terms on days.day <= terms.features_on
     group by all
 ),

@@ -77,7 +77,7 @@ history as (
 select
     history.* exclude (sequence, known_on, dropped_on, is_undated_makeup, is_void, valid_to, credits),
     coalesce(history.credits, 1) as credits,
-    if(settings.scale = 'us-letter', history.points, coalesce(history.score, history.points)) as grade_value,
+    if(settings.marks_are_points, history.points, coalesce(history.score, history.points)) as grade_value,
     if(history.valid_to <= run.as_of, history.valid_to, null) as valid_to
 from history
 cross join {{ ref('int_records_as_of') }} as run

@@ -49,7 +49,4 @@ select * from running
 union all
 -- Where no grade was ever restated, each term looked then as it looks now.
 select * replace (true as is_as_then) from running
-where student_id not in (
-    select restated.student_id from {{ ref('int_attempt_spans') }} as restated
-    where restated.from_index > restated.term_index or restated.to_index is not null
-)
+anti join {{ ref('int_restated_students') }} using (student_id)

@@ -69,6 +69,11 @@ models:
       - has_key: {arguments: {key: [student_id, career, term, course_id, section, is_retake, from_index]}}
       - holds: {arguments: {rule: "from_index >= term_index"}}
 
+  - name: int_restated_students
+    description: Those with a grade that came late or was changed, so that some term looked otherwise then than now.
+    data_tests:
+      - has_key: {arguments: {key: [student_id]}}
+
   - name: int_attempt_views
     description: >
       Attempts in two views, so that one set of rules serves both: as the transcript has them now, and (`is_as_then`)
