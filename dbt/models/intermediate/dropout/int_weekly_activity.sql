@@ -29,7 +29,7 @@ weeks as (
         sum(effort) as effort,
         sum(event_types::double) as event_types,
         {% for measure, lives in half_lives.items() %}{% for life in lives %}
-            sum({{ measure }} * exp(day * (ln(2) / {{ life }}))) as {{ measure }}_{{ life }},
+            sum({{ measure }} * pow(2, day / {{ life }})) as {{ measure }}_{{ life }},
         {% endfor %}{% endfor %}
         sum((gap * gap)::double) as squared_gaps,
         max(gap) as longest_gap,
@@ -60,7 +60,7 @@ to_date as (
         -- Sums in which a day counts half as much after each half-life.
         {% for measure, lives in half_lives.items() %}{% for life in lives %}
             coalesce(
-                sum(weeks.{{ measure }}_{{ life }}) over so_far / exp(7 * grid.study_week * (ln(2) / {{ life }})), 0
+                sum(weeks.{{ measure }}_{{ life }}) over so_far / pow(2, 7 * grid.study_week / {{ life }}), 0
             )::float as {{ measure }}_{{ life }},
         {% endfor %}{% endfor %}
         coalesce(sum(weeks.effort) over so_far / nullif(active_days, 0), 0)::float as visit_depth,

@@ -49,6 +49,7 @@ select
     count(*) filter (where missing >= 0.5 and coalesce(due_in <= 0, true))::integer as missed,
     sum(missing)::float as missing_work,
     coalesce(sum(missing * weight) / nullif(sum(expected), 0), 0)::float as missing_share,
+    -- Of two pieces due on one day, the more missed counts.
     coalesce(arg_max(missing, (due_in, missing)) filter (where due_in <= 0), 0)::float as latest_missing,
     coalesce(sum(missing) filter (where due_in between -14 and 14), 0)::float as recent_missing,
     count(*) filter (where is_in and due_in > 0)::integer as handed_in_early,
