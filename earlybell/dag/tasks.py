@@ -1,6 +1,7 @@
 """What the tasks do. Only tickets and outcomes pass through here: each step works in a process apart."""
 
 import logging
+import textwrap
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any, NoReturn
@@ -92,7 +93,9 @@ def report_failures() -> None:
                 f"{ticket.campus}: A task was stopped or lost its worker. Check the workers, and run again."
             )
     if failures:
-        raise AirflowFailException("\n".join(sorted(failures)))
+        message = "\n".join(sorted(failures))
+        ti.update_dagrun_note(textwrap.indent(message, "    "))  # a note is Markdown, and file names must stay text
+        raise AirflowFailException(message)
 
 
 def _as_of(params: Any, run: Any) -> date | None:
