@@ -13,7 +13,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from earlybell.project import BUNDLED, atomically
+from earlybell.durable import atomically
+from earlybell.project import BUNDLED
 from earlybell.refusal import Refusal
 
 HOST, USER = "127.0.0.1", "admin"
@@ -106,7 +107,7 @@ class Home:
                 "simple_auth_manager_all_admins": "false",
                 "simple_auth_manager_passwords_file": str(self.passwords),
             },
-            "database": {"sql_alchemy_conn": f"sqlite:///{self.database}"},
+            "database": {"sql_alchemy_conn": f"sqlite:///{self.database}?timeout=60"},
             "api": {"host": HOST, "port": str(port), "base_url": address},
             "scheduler": {"scheduler_health_check_server_host": HOST},
         }

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
+from earlybell.durable import atomically
 from earlybell.intake.inbox import stamp, visible_files
-from earlybell.project import Project, atomically
+from earlybell.project import Project
 
 Cadence = Literal["term", "weekly"]
 WEEKLY_KINDS = {"activity", "assessments", "follow_ups", "interim_grades", "submissions"}
@@ -73,7 +74,7 @@ def _last_try(project: Project) -> tuple[Snapshot, bool]:
 
 
 def _memo(project: Project) -> Path:
-    return project.cache / "tried.json"
+    return project.state / "airflow" / "tried.json"
 
 
 def _stamp(path: Path) -> list[int]:

@@ -16,7 +16,12 @@ def campuses_in(folders: str) -> dict[str, Project]:
     # A name is the folder's own, with as much of its path as tells it from the others.
     shared = os.path.commonpath([root.parent for root in roots]) if roots else ""
     is_unique = len({root.name for root in roots}) == len(roots)
-    return {root.name if is_unique else root.relative_to(shared).as_posix(): Project.at(root) for root in roots}
+    return {root.name if is_unique else root.relative_to(shared).as_posix(): unopened(root) for root in roots}
+
+
+def unopened(folder: Path) -> Project:
+    """Only its paths. Opening a project can be refused, which must stop no other campus."""
+    return Project(folder.resolve(), folder.resolve())
 
 
 def _roots(folder: Path) -> Iterator[Path]:
@@ -27,7 +32,7 @@ def _roots(folder: Path) -> Iterator[Path]:
 
 def _is_project(folder: Path) -> bool:
     """A campus that has lost its settings, or cannot be read, must fail and not drop out unnoticed."""
-    project = Project.at(folder)
+    project = unopened(folder)
     try:
         return project.settings_file.exists() or project.inbox.exists()
     except PermissionError:

@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
+from earlybell.outage import Behind, Outage
 from earlybell.project import PACKAGE
 from earlybell.refusal import Refusal
 from earlybell.settings import Settings
@@ -34,6 +35,11 @@ ADVICE = {
     r"^--as-of ": "`as_of` is before the published day: give `out` too, and the results go there.",
     r"^--out ": "`out` leads to a project or a file: name another folder.",
     r"earlybell\.toml does not exist": "The folder has no earlybell.toml: check `project`, and that it is mounted.",
+    r"Restore (it|from a backup)": "A file of the record is damaged or missing: restore it, as the runbook says.",
+    r"Upgrade Earlybell": "A later release has written this project: upgrade Earlybell.",
+    r"was not made by Earlybell": "The folder `parquet` is not Earlybell's: move it away.",
+    r"The disk is full": "The disk is full: free some space.",
+    r"PostgreSQL": "PostgreSQL could not be brought up to date: check the server, the login and its rights.",
     r"^The (audit|check of) ": "The results failed a check, so they were held back.",
 }
 FILES_NAMED = 10
@@ -43,8 +49,12 @@ def of_refusal(refusal: Refusal, files: Iterable[str]) -> str:
     text = str(refusal)
     named = listed([file for file in sorted(files) if file in text])
     places = ", ".join(filter(None, [named, *_settings_in(refusal.problems)]))
-    advice = [words for sign, words in ADVICE.items() if re.search(sign, text, re.MULTILINE)]
-    return " ".join([f"Refused: {places}." if places else "Refused.", *advice])
+    heading = "The warehouse is published, but not every copy" if isinstance(refusal, Behind) else "Refused"
+    return " ".join([f"{heading}: {places}." if places else f"{heading}.", *_advice(text)])
+
+
+def of_outage(outage: Outage) -> str:
+    return " ".join(_advice(str(outage))) or of_error(outage)
 
 
 def of_error(error: Exception) -> str:
@@ -57,6 +67,10 @@ def of_error(error: Exception) -> str:
 def listed(files: list[str]) -> str:
     shown = [f"inbox/{file}".encode(errors="backslashreplace").decode() for file in files[:FILES_NAMED]]
     return ", ".join(shown) + (f" and {len(files) - FILES_NAMED} more" if len(files) > FILES_NAMED else "")
+
+
+def _advice(text: str) -> list[str]:
+    return [words for sign, words in ADVICE.items() if re.search(sign, text, re.MULTILINE)]
 
 
 def _settings_in(problems: Iterable[str]) -> list[str]:

@@ -4,12 +4,12 @@ import shlex
 import traceback
 from pathlib import Path
 
-from filelock import FileLock
-
-from earlybell.failures import note_of
+from earlybell.durable import atomically
+from earlybell.failures import last_failures, note_of
 from earlybell.lock import Busy, locked
+from earlybell.outage import Outage
 from earlybell.past import discard, set_aside
-from earlybell.project import atomically
+from earlybell.project import Project
 from earlybell.refusal import Refusal
 from earlybell.settings import load_settings
 from earlybell.steps import STEPS, Job, Step, Superseded
@@ -23,6 +23,10 @@ WAIT_SECONDS = 2
 
 
 def take(step: Step, ticket: Ticket) -> Outcome:
+    try:
+        Project.at(ticket.folder)
+    except Refusal as refusal:  # such a project is left untouched, even by a note
+        return Outcome(kind="refused", message=causes.of_refusal(refusal, ()))
     inbox = Snapshot.of(ticket.project)
     try:
         outcome = _begin(step, ticket, inbox) if step is STEPS[0] else _go_on(step, ticket)
@@ -33,6 +37,8 @@ def take(step: Step, ticket: Ticket) -> Outcome:
     except Refusal as refusal:
         where = keep_note(step, ticket, str(refusal))
         outcome = Outcome(kind="refused", message=causes.of_refusal(refusal, inbox.files) + where)
+    except Outage as outage:
+        outcome = Outcome(kind="failed", message=causes.of_outage(outage) + keep_note(step, ticket, str(outage)))
     except Exception as error:
         outcome = Outcome(
             kind="failed", message=causes.of_error(error) + keep_note(step, ticket, traceback.format_exc())
@@ -51,8 +57,9 @@ def keep_note(step: Step, ticket: Ticket, text: str) -> str:
     try:
         if not ticket.out and not _make_state(ticket):
             return f" {check} shows the rest."
-        with atomically(note, private=True) as draft:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        if ticket.out or text not in last_failures(ticket.project).values():
+            with atomically(note, private=True) as draft:
+                draft.write_text(text, encoding="utf-8", errors="backslashreplace")
     except OSError:
         return f" The details could not be saved; try {check}."
     reader = f"cat {shlex.quote(str(note))}" if ticket.out else f"earlybell status {shlex.quote(str(ticket.folder))}"
@@ -96,9 +103,7 @@ def _go_on(step: Step, ticket: Ticket) -> Outcome:
         if job.fingerprint != ticket.fingerprint:
             changed = "The settings, the deliveries or Earlybell's version changed during the run. Start a new run."
             return Outcome(kind="refused", message=changed)
-        # A try that Airflow has given up for dead may still be going.
-        with FileLock(project.state / f"{step.name}.lock"):
-            was_needed = step.take(job)
+        was_needed = step.take(job)
         if step is STEPS[-1] and not ticket.out:
             note_published(project)
     if step is STEPS[-1] and ticket.out:

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from earlybell.project import Project
+from earlybell.unattended.campuses import unopened
 from earlybell.unattended.turns import Holder
 
 
@@ -25,7 +26,7 @@ class Ticket(BaseModel):
 
     @property
     def project(self) -> Project:
-        return Project.at(self.folder)
+        return unopened(self.folder)
 
     @property
     def workplace(self) -> Project:

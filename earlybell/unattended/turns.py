@@ -7,7 +7,8 @@ first instead of taking over between two of its tasks.
 import json
 from pathlib import Path
 
-from earlybell.project import Project, atomically
+from earlybell.durable import atomically
+from earlybell.project import Project
 
 # A DAG's id and its run's.
 Holder = tuple[str, str]
@@ -37,4 +38,4 @@ def end_turn(project: Project, holder: Holder) -> None:
 
 
 def _file(project: Project) -> Path:
-    return project.cache / "turn.json"
+    return project.state / "airflow" / "turn.json"  # not in the cache, which a run may discard as it starts

@@ -16,6 +16,8 @@ import httpx
 import psutil
 import pytest
 
+from earlybell.runs import runs
+
 ROOT = Path(__file__).parents[2]
 HEADER = "student_id,term,course_id,grade\n"
 STUDENT, COURSE, ODD_GRADE = "STUDENT4471", "COURSE9035", "GRADE7702"
@@ -68,7 +70,7 @@ class Airflow:
         deadline = time.monotonic() + 900
         while not condition():
             assert time.monotonic() < deadline and self.process.poll() is None
-            time.sleep(2)
+            time.sleep(3)
 
 
 def grow(path, is_whole):
@@ -96,7 +98,7 @@ def story(new_campus, tmp_path_factory):
         airflow.log_in()
         # South's file came while Airflow was down. North's is still coming, and a run by hand must wait for it.
         airflow.wait_until(lambda: airflow.states("earlybell_term") == ["failed"])
-        seen.first = airflow.tasks("earlybell_term", 0)
+        seen.first, seen.first_note = airflow.tasks("earlybell_term", 0), airflow.runs("earlybell_term")[0]["note"]
         airflow.api.post("dags/earlybell_weekly/dagRuns", json={"logical_date": None}).raise_for_status()
         airflow.wait_until(
             lambda: "up_for_reschedule" in [t["state"] for t in airflow.tasks("earlybell_weekly", 0).values()]
@@ -111,10 +113,10 @@ def story(new_campus, tmp_path_factory):
         seen.second_start = subprocess.run(airflow.command, capture_output=True, text=True, cwd=ROOT)
 
         south.deliver({"grades/fall.csv": f"{HEADER}{STUDENT},2023FA,{COURSE},A\n"})
-        airflow.wait_until(lambda: len(airflow.runs("earlybell_term")) > len(seen.term_states))
-        airflow.wait_until(lambda: airflow.tasks("earlybell_term", -1).get(("south", "intake"), {}).get("end_date"))
-        seen.corrected = airflow.tasks("earlybell_term", -1)
-        seen.family = psutil.Process(airflow.process.pid).children(recursive=True)
+        launcher = psutil.Process(airflow.process.pid)
+        airflow.wait_until(lambda: len(runs(south.project)) > 2)
+        seen.corrected = airflow.runs("earlybell_term")[len(seen.term_states) :]
+        seen.family = launcher.children(recursive=True)
         own = {process.pid for process in seen.family}
         seen.listening = [c.laddr.ip for c in psutil.net_connections() if c.pid in own and c.status == "LISTEN"]
     finally:
@@ -131,7 +133,7 @@ def test_a_file_is_read_once_whole_and_gives_the_command_lines_tables(story, cam
     assert story.north.rows("select distinct grade from transcript") == [("B+",)]
 
 
-def test_two_dags_take_turns_and_neither_takes_over(story):
+def test_two_dags_that_want_one_campus_leave_no_run_unfinished(story):
     assert {status for (status,) in story.north.rows("select status from runs")} == {"published"}
     assert {task["state"] for (campus, _), task in story.by_hand.items() if campus == "north"} == {"success"}
 
@@ -146,7 +148,7 @@ def test_a_bad_file_stops_only_its_campus_is_not_retried_and_fails_the_run(story
 
 def test_a_refused_file_triggers_once_and_its_correction_again(story):
     assert story.term_states.count("failed") == 1
-    assert story.corrected["south", "intake"]["state"] == "success"
+    assert [run["run_type"] for run in story.corrected] == ["asset_triggered"]
 
 
 def test_each_failed_run_sends_one_notice_that_says_what_to_fix(story):
@@ -155,6 +157,7 @@ def test_each_failed_run_sends_one_notice_that_says_what_to_fix(story):
         f"or set [grading]. `earlybell status {story.south.folder}` shows the rest."
     )
     assert story.airflow.notices.read_text().splitlines() == [notice] * 2
+    assert story.first_note.strip() == notice
 
 
 def test_publishing_updates_the_campuss_asset(story):

@@ -17,6 +17,7 @@ from earlybell.steps import STEPS, Job
 from earlybell.unattended import stepping
 from earlybell.unattended.apart import take_apart
 from earlybell.unattended.arrivals import Snapshot, due
+from earlybell.unattended.campuses import campuses_in
 from earlybell.unattended.stepping import take
 from earlybell.unattended.ticket import Ticket
 
@@ -76,16 +77,26 @@ def test_a_folder_that_is_no_project_is_refused_and_left_empty(tmp_path):
     assert "has no earlybell.toml" in outcome.message
 
 
-def test_an_unexpected_error_is_for_another_try_and_keeps_its_words_in_the_project(delivered):
+def test_a_project_of_a_later_release_is_refused_alone_and_untouched(delivered):
+    delivered.project.record.mkdir(parents=True)
+    delivered.project.format_file.write_text('{"format": 999}')
+    before = sorted(delivered.folder.rglob("*"))
+    assert list(campuses_in(str(delivered.folder.parent))) == ["campus"]
+    assert "upgrade Earlybell" in take(INTAKE, ticket(delivered)).message
+    assert sorted(delivered.folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize(("number", "said"), [(errno.EIO, os.strerror(errno.EIO)), (errno.ENOSPC, "disk is full")])
+def test_an_unexpected_error_is_for_another_try_and_keeps_its_words_in_the_project(delivered, number, said):
     def fail(job):
-        raise OSError(errno.EIO, "S4471")
+        raise OSError(number, f"S4471: {os.strerror(number)}")
 
     begun = take(INTAKE, ticket(delivered)).ticket
     outcome = take(replace(FEATURES, work=fail), begun)
     assert outcome.kind == "failed"
-    assert os.strerror(errno.EIO) in outcome.message
+    assert said in outcome.message
     assert "S4471" not in outcome.message
-    assert "S4471" in note_of(delivered.project, "features").read_text()
+    assert os.strerror(number) in note_of(delivered.project, "features").read_text()
 
 
 def test_a_killed_step_is_for_another_try(delivered):
