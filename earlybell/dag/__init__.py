@@ -20,7 +20,7 @@ RETRIES = {"retries": 3, "retry_delay": timedelta(seconds=30), "retry_exponentia
 
 def build_dag(dag_id: str, description: str, *, notifier: Any = None, **options: Any) -> DAG:
     """A task per step and campus. `notifier` is called once for a failed run, and `options` go to Airflow's DAG."""
-    defaults = {"params": _params(), "max_active_runs": 1, "catchup": False, "tags": {"earlybell"}}
+    defaults: dict[str, Any] = {"params": _params(), "max_active_runs": 1, "catchup": False, "tags": {"earlybell"}}
     options["default_args"] = RETRIES | options.get("default_args", {})
     with DAG(dag_id, description=description, **(defaults | options)) as dag:
 

@@ -44,7 +44,7 @@ class InboxTrigger(BaseEventTrigger):
     async def run(self) -> AsyncIterator[TriggerEvent]:
         while True:
             if campuses := await asyncio.to_thread(self._newly_due):
-                yield TriggerEvent({"cadence": self.cadence, "campuses": campuses})
+                yield TriggerEvent({"cadence": self.cadence, "campuses": campuses})  # type: ignore[no-untyped-call]
             await asyncio.sleep(pause_seconds())
 
     def _newly_due(self) -> list[str]:

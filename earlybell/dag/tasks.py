@@ -120,7 +120,7 @@ def _stop(outcome: Outcome, message: str, ticket: Ticket, context: Any) -> NoRet
         now = datetime.now(UTC)
         if now - (context["ti"].get_first_reschedule_date(context) or now) < longest:
             pause = BUSY_PAUSE if outcome.kind == "busy" else timedelta(seconds=pause_seconds())
-            raise AirflowRescheduleException(now + pause)
+            raise AirflowRescheduleException(now + pause)  # type: ignore[no-untyped-call]
         _refuse(f"{message} Gave up after {longest}.", ticket.campus)
     if outcome.kind == "refused":
         _refuse(message, ticket.campus)
