@@ -196,3 +196,18 @@ def test_both_definitions_of_silence_and_their_imbalance(campus):
         (3, 11),
         (5, 10),
     ]
+
+
+def test_classmates_with_different_end_dates_have_one_row_a_week_in_midweek(campus):
+    registrations = [(s, "2024FA", "MATH", day(20) if s == "s00" else "") for s in STUDENTS]
+    campus.deliver(
+        {
+            "grades/spring.csv": "student_id,term,course_id,grade\ns00,2024SP,BASE,B\n",
+            "registrations/fall.csv": csv("student_id,term,course_id,end_date", registrations),
+            "activity/fall.csv": csv(
+                "student_id,course_id,date", [(s, "MATH", day(n)) for s in STUDENTS for n in range(31)]
+            ),
+        }
+    ).transcript(models="+int_weekly_silence")
+    assert weekly(campus, "week", "s00", "MATH", "int_weekly_silence") == [(1,), (2,), (3,)]
+    assert weekly(campus, "week", "s01", "MATH", "int_weekly_silence") == [(1,), (2,), (3,), (4,)]

@@ -3,7 +3,8 @@ A model is built again only when the signature of something that it reads has ch
 rows it had keeps its signature, which spares all that follows it. earlybell/signatures.py signs the sources.
 #}
 {% macro signature_state() %}
-    {% set parents = (model.refs | map(attribute='name') | list + model.sources | map('join', '.') | list) | unique | list %}
+    {% set models, sources = model.refs | map(attribute='name') | list, model.sources | map('join', '.') | list %}
+    {% set parents = (models + sources) | unique | list %}
     {% set query %}
         with parents as (
             -- A parent without a signature may have changed.
@@ -14,7 +15,8 @@ rows it had keeps its signature, which spares all that follows it. earlybell/sig
         from parents left join cache.signatures as own on own.name = '{{ this.name }}'
     {% endset %}
     {% set inputs, built_from, content = first_row(query) %}
-    {{ return({'inputs': inputs, 'content': content, 'was_built': content is not none, 'is_current': inputs == built_from}) }}
+    {% set was_built, is_current = content is not none, inputs == built_from %}
+    {{ return({'inputs': inputs, 'content': content, 'was_built': was_built, 'is_current': is_current}) }}
 {% endmacro %}
 
 {% macro agree(old, new, measure) %}
@@ -26,7 +28,8 @@ rows it had keeps its signature, which spares all that follows it. earlybell/sig
 {% macro finish(statements=none, inputs=none, content=none) %}
     {% if statements %}
         {% set signed = "('" ~ this.name ~ "', '" ~ inputs ~ "', '" ~ (content or inputs) ~ "')" %}
-        {% do adapter.execute(statements ~ '; insert or replace into cache.signatures values ' ~ signed, auto_begin=true) %}
+        {% set signing = 'insert or replace into cache.signatures values ' ~ signed %}
+        {% do adapter.execute(statements ~ '; ' ~ signing, auto_begin=true) %}
         {% do adapter.commit() %}
     {% endif %}
     {% do store_raw_result('main', 'built' if statements else 'current', code='OK', rows_affected=0) %}

@@ -14,8 +14,3 @@ models:
     data_tests:
       - has_key: {arguments: {key: [student_id, term, course_id, assessment_id]}}
       - holds: {arguments: {rule: "scored_on >= handed_in_on"}}
-
-  - name: stg_dropout_settings
-    description: One row, with the dropout settings that SQL needs.
-    data_tests:
-      - holds: {arguments: {rule: "inactive_days >= 7"}}

@@ -6,7 +6,7 @@ models:
 
   - name: stg_settings
     description: >
-      One row, with the settings that the academic rules use. `direction` is -1 where lower grades are better, and
+      One row, with the settings that the models use. `direction` is -1 where lower grades are better, and
       `marks_are_points` where a grade's number is its grade points. It is a table, and leaves the run out, so that a new
       run with the same settings rebuilds nothing that reads it.
     data_tests:

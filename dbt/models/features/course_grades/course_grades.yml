@@ -1,9 +1,4 @@
 models:
-  - name: stg_forecast_settings
-    description: The settings under [forecasts] that the models read.
-    data_tests:
-      - has_key: {arguments: {key: [popular_share]}}
-
   - name: int_grade_range
     description: >
       The numbers that forecasts are given in: scores where most grades have one, else grade points. A grade is
@@ -134,7 +129,7 @@ unit_tests:
           - {term_index: 9, career: u, program: law, same_as: RARE, study_term: 2, share: 0.1, is_popular: false}
           - {term_index: 9, career: u, program: law, same_as: SECOND, study_term: 2, share: 0.5, is_popular: true}
           - {term_index: 9, career: u, program: law, same_as: NEW, study_term: 3, share: 0.1, is_popular: false}
-      - input: ref('stg_forecast_settings')
+      - input: ref('stg_settings')
         rows: [{max_predecessors: 30}]
     expect:
       rows:

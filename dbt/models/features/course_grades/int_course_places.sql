@@ -48,4 +48,4 @@ select
     share >= settings.popular_share and usual.students >= {{ fewest_students }} as is_popular
 from usual
 inner join cohorts using (as_of_index, career, program, study_term)
-cross join {{ ref('stg_forecast_settings') }} as settings
+cross join {{ ref('stg_settings') }} as settings

@@ -25,5 +25,5 @@ related as (
 )
 
 select related.* from related
-cross join {{ ref('stg_forecast_settings') }} as settings
+cross join {{ ref('stg_settings') }} as settings
 where related.slot < if(related.is_predecessor, settings.max_predecessors, {{ max_companions }})

@@ -1,9 +1,15 @@
 with dimensions as (
     select
         * exclude ({{ dimensions() | join('_credits, ') }}_credits),
-        (0 {% for name in dimensions() %} + coalesce({{ name }}_score * {{ name }}_credits, 0){% endfor %})
-        / nullif(0 {% for name in dimensions() %} + if({{ name }}_score is null, 0, {{ name }}_credits){% endfor %}, 0)
-            as class_score
+        list_sum([
+            {% for name in dimensions() %}
+                {{ name }}_score * {{ name }}_credits{{ ',' if not loop.last }}
+            {% endfor %}
+        ]) / list_sum([
+            {% for name in dimensions() %}
+                if({{ name }}_score is null, null, {{ name }}_credits){{ ',' if not loop.last }}
+            {% endfor %}
+        ]) as class_score
     from {{ ref('int_dimensions') }}
 ),
 

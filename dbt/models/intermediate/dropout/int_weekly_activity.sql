@@ -40,7 +40,13 @@ weeks as (
 ),
 
 grid as (
-    select term_index, registration_key, class_key, first_week, last_week, unnest(range(last_week + 1))::integer as study_week
+    select
+        term_index,
+        registration_key,
+        class_key,
+        first_week,
+        last_week,
+        unnest(range(last_week + 1))::integer as study_week
     from {{ ref('int_tracked_registrations') }}
     where {{ stale_terms() }}
 ),
@@ -65,9 +71,9 @@ to_date as (
         {% endfor %}{% endfor %}
         coalesce(sum(weeks.effort) over so_far / nullif(active_days, 0), 0)::float as visit_depth,
         coalesce(sum(weeks.event_types) over so_far / nullif(active_days, 0), 0)::float as visit_breadth,
-        7 * grid.study_week - 1 - coalesce(max(weeks.last_day) over so_far, -1) as days_inactive,
-        coalesce(min(weeks.first_day) over so_far, 7 * grid.study_week) as first_active_day,
-        coalesce(max(weeks.last_day) over so_far - first_active_day, 0) as active_span,
+        7 * grid.study_week - 1 - coalesce(last_value(weeks.last_day ignore nulls) over so_far, -1) as days_inactive,
+        coalesce(first_value(weeks.first_day ignore nulls) over so_far, 7 * grid.study_week) as first_active_day,
+        coalesce(last_value(weeks.last_day ignore nulls) over so_far - first_active_day, 0) as active_span,
         coalesce(max(weeks.longest_gap) over so_far, 0) as longest_gap,
         coalesce(sum(weeks.squared_gaps) over so_far / (1 + active_span), 0)::float as usual_gap
     from grid

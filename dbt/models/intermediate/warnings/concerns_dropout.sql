@@ -38,4 +38,4 @@ select
         when concerns.days_left < 14 and not concerns.has_work_due then 'course is ending'
     end as ruled_out_because
 from concerns
-cross join {{ ref('stg_dropout_settings') }} as settings
+cross join {{ ref('stg_settings') }} as settings
