@@ -5,17 +5,17 @@ materializations build beside the old relation and swap, which takes several tim
 {% materialization table, adapter='duckdb' %}
     {% set state = signature_state() %}
     {% set draft = this.incorporate(path={'identifier': this.identifier ~ '__draft'}) %}
-    {% if state.is_current %}
+    {% if not state.was_built %}
+        {% do finish(replacement('table'), state.inputs) %}
+    {% elif state.is_current %}
         {% do finish() %}
-    {% elif state.was_built %}
+    {% else %}
         {% do adapter.execute('create or replace table ' ~ draft ~ ' as (\n' ~ sql ~ '\n)') %}
         {% if agree(this, draft, 'count(*)') and agree(this, draft, 'sum(hash(model))') %}
             {% do finish('drop table ' ~ draft, state.inputs, state.content) %}
         {% else %}
             {% do finish('drop table ' ~ this ~ '; alter table ' ~ draft ~ ' rename to ' ~ this.name, state.inputs) %}
         {% endif %}
-    {% else %}
-        {% do finish(replacement('table'), state.inputs) %}
     {% endif %}
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
