@@ -18,14 +18,15 @@ from earlybell.past import discard
 from earlybell.project import Project
 from earlybell.steps import STEPS, Step
 from earlybell.unattended.apart import take_apart
-from earlybell.unattended.arrivals import Snapshot, due, pause_seconds
+from earlybell.unattended.arrivals import Snapshot, due
 from earlybell.unattended.campuses import VARIABLE, campuses_in
 from earlybell.unattended.ticket import Outcome, Ticket
 from earlybell.unattended.turns import holder_of
 
 WAREHOUSES = AssetAlias("earlybell_warehouses")
 LONGEST_WAIT = {"growing": timedelta(hours=1), "busy": timedelta(hours=24)}
-BUSY_PAUSE = timedelta(seconds=15)
+# If a task comes back sooner, a busy scheduler can take the end of its last go for a failure of the new one.
+PAUSE = timedelta(seconds=15)
 # The XCom in which a campus's last task says how it ended.
 ENDING = "ending"
 
@@ -119,8 +120,7 @@ def _stop(outcome: Outcome, message: str, ticket: Ticket, context: Any) -> NoRet
     if longest := LONGEST_WAIT.get(outcome.kind):
         now = datetime.now(UTC)
         if now - (context["ti"].get_first_reschedule_date(context) or now) < longest:
-            pause = BUSY_PAUSE if outcome.kind == "busy" else timedelta(seconds=pause_seconds())
-            raise AirflowRescheduleException(now + pause)  # type: ignore[no-untyped-call]
+            raise AirflowRescheduleException(now + PAUSE)  # type: ignore[no-untyped-call]
         _refuse(f"{message} Gave up after {longest}.", ticket.campus)
     if outcome.kind == "refused":
         _refuse(message, ticket.campus)

@@ -126,7 +126,8 @@ def _first_settings() -> Sections:
         },
         "api": {"secret_key": secrets.token_hex(32), "instance_name": "Earlybell", "enable_swagger_ui": "false"},
         "api_auth": {"jwt_secret": secrets.token_hex(64)},
-        "scheduler": {"task_instance_heartbeat_timeout": "120"},
+        # At its default pace, the scheduler takes a good part of a core from the steps.
+        "scheduler": {"task_instance_heartbeat_timeout": "120", "scheduler_idle_sleep_time": "2"},
         "dag_processor": {"min_file_process_interval": "600", "parsing_processes": "1"},
         "logging": {"colored_console_log": "false"},
     }
