@@ -28,7 +28,8 @@ def verify(project: Project, *, thorough: bool = False) -> int:
     memo = Memo(project, "verified")
     known = {} if thorough else memo.recall() or {}
     sealed = {name.removesuffix(".json") for name in _files(project.record / CHECKSUMS)}
-    stamps = {name: stamp(project.record / name) for name in sorted(_files(project.record) | sealed)}
+    record = project.record
+    stamps = {name: stamp(record / name) for name in sorted(_files(record) | sealed)}
     faults = {name: "is missing" for name, at in stamps.items() if at is None}
     for name, at in stamps.items():
         if at and name not in sealed:
@@ -58,8 +59,8 @@ def _files(folder: Path) -> set[str]:
     found: set[str] = set()
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != CHECKSUMS and not name.startswith(".")]
-        within = Path(parent).relative_to(folder)
-        found.update((within / name).as_posix() for name in names if name.endswith(SUFFIXES) and name[0] != ".")
+        within = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        found.update(within + name for name in names if name.endswith(SUFFIXES) and name[0] != ".")
     return found
 
 

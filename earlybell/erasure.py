@@ -39,15 +39,16 @@ def finish_erasing(project: Project, settings: Settings) -> None:
         _erase(project, settings, student_id, holding)
 
 
-def clear_warehouse(project: Project, path: Path, group: str | None) -> None:
+def clear_warehouse(project: Project, path: Path, group: str | None, *, even_if_clear: bool = False) -> None:
     """Take every erased student out of a warehouse file, in a new one: deleted rows would linger in free blocks."""
     with warehouse.reading(path) as connection:
         descriptions = warehouse.described(connection)
         personal = [table for table, columns in descriptions.items() if "student_id" in columns]
         everyone = " union ".join(f"select student_id::varchar from {warehouse.quoted(table)}" for table in personal)
         held = [student for (student,) in connection.execute(everyone).fetchall() if student is not None]
-        if erased := Erased.of(project).among(held):
-            others = f"student_id is null or student_id not in ({', '.join(map(literal, erased))})"
+        erased = Erased.of(project).among(held)
+        if erased or even_if_clear:
+            others = f"not coalesce(list_contains([{', '.join(map(literal, erased))}]::varchar[], student_id), false)"
             with warehouse.replacing(path, connection, group):
                 for table, comments in descriptions.items():
                     rows = f"from {warehouse.quoted(table)} where {others if table in personal else 'true'}"
@@ -82,7 +83,7 @@ def _clear_published(project: Project, settings: Settings) -> None:
     """A warehouse that cannot be read cannot be cleared either. It is deleted, and the next run publishes anew."""
     for path in (project.previous_warehouse, project.warehouse):
         if digests.of_warehouse(project, path):
-            clear_warehouse(project, path, settings.publishing.group)
+            clear_warehouse(project, path, settings.publishing.group, even_if_clear=True)
         else:
             remove(path)
     if project.warehouse.exists():

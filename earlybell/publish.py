@@ -14,11 +14,13 @@ from earlybell.digests import Digests, but_runs
 from earlybell.durable import atomically, link
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import deliveries
+from earlybell.intake.record import Record
 from earlybell.memos import Memo
 from earlybell.project import Project
 from earlybell.runs import Run, now, runs, withdrawn_runs
 from earlybell.settings import Settings
 
+BULK = "transcript"
 RUNS = {
     "run_id": ("integer", "The run's number, counted from 1."),
     "status": (
@@ -112,16 +114,25 @@ def _write(
     *,
     keep_previous: bool = False,
 ) -> None:
-    """If the warehouse has these tables already, a copy of its bytes needs only the new log of runs."""
+    """Compressing tables is slow, so while the transcript stays the same, a copy of the file gets only what differs."""
     found = digests.of_warehouse(project, project.warehouse)
     is_same = but_runs(found) == wanted
-    with warehouse.replacing(project.warehouse, source, settings.publishing.group, from_copy=is_same):
-        for table, comments in ({} if is_same else descriptions).items():
-            warehouse.add_table(source, table, f"from {warehouse.quoted(table)}", comments)
+    # Replaced rows linger in a copy's free blocks, which must not keep a column or delivery that was taken back.
+    basis = Memo(project, "basis", [project.warehouse])
+    allowed = fingerprint(settings.students.model_dump(), sorted(Record.of(project).unloaded))
+    from_copy = is_same or (
+        basis.recall() == allowed and but_runs(found).keys() == wanted.keys() and found[BULK] == wanted[BULK]
+    )
+    allowed = basis.recall() if from_copy else allowed
+    with warehouse.replacing(project.warehouse, source, settings.publishing.group, from_copy=from_copy):
+        for table, comments in descriptions.items():
+            if not from_copy or found[table] != wanted[table]:
+                warehouse.add_table(source, table, f"from {warehouse.quoted(table)}", comments)
         warehouse.add_table(source, "runs", _rows_of(log), RUNS_COMMENTS)
         if keep_previous and found and not is_same:
             with atomically(project.previous_warehouse) as draft:
                 link(project.warehouse, draft)
+    basis.keep(allowed)
     with warehouse.reading(project.warehouse) as connection:
         digests.memo_of(project, project.warehouse).keep(
             wanted | digests.of_tables(connection, {"runs": RUNS_COMMENTS})

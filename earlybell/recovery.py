@@ -63,7 +63,7 @@ def _is_cache_sound(project: Project) -> bool:
         for step, left in {"marts": project.descriptions, **{path.stem: path for path in done.glob("*.json")}}.items():
             if (done / step).exists():
                 json.loads(left.read_bytes())
-        with connect(project.working_database) as connection:
+        with connect(project.working_database, memory_limit="1GB") as connection:
             for (table,) in connection.execute(
                 """select format('"{}"."{}"', schema_name, table_name) from duckdb_tables()"""
             ).fetchall():

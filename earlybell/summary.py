@@ -1,11 +1,13 @@
 """What a run tells its user at the end, read from the warehouse that it published."""
 
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
 import duckdb
 
 from earlybell.project import Project
 from earlybell.runs import HELD
+from earlybell.settings.warnings import Level
 from earlybell.warehouse import reading
 
 
@@ -45,9 +47,9 @@ def _warned(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
     [(as_of, term)] = connection.sql(
         "select arg_max(as_of, run_id), (select term from terms where is_latest) from runs where status = 'published'"
     ).fetchall()
-    counts = connection.sql("""
+    counts = connection.sql(f"""
         with worst as (
-            select kind, student_id, max(list_position(['yellow', 'orange', 'red'], level)) as severity
+            select kind, student_id, max(list_position({list(get_args(Level))}, level)) as severity
             from warnings where status != 'resolved' group by grouping sets ((kind, student_id), (student_id))
         )
         select coalesce(kind, 'any kind'), count_if(severity = 3), count_if(severity = 2), count_if(severity = 1)

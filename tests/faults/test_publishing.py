@@ -11,6 +11,7 @@ import duckdb
 import pytest
 
 from earlybell.checksums import verify
+from earlybell.database import connect
 from earlybell.publish import update_files
 from earlybell.recovery import prepare
 from earlybell.report import source, write_report
@@ -46,8 +47,10 @@ def test_parquet_has_the_warehouses_tables_and_a_reader_at_work_keeps_those_of_o
 
 
 def test_a_run_with_nothing_new_adds_itself_to_runs_and_rewrites_nothing_else(spring):
-    campus = spring("published").run()
-    project = campus.project
+    campus = spring("published")
+    project, previous = campus.project, campus.project.previous_warehouse.read_bytes()
+    shutil.rmtree(project.cache / "memos")
+    assert campus.run().project.previous_warehouse.read_bytes() == previous
     kept = (project.previous_warehouse, project.report / "index.html", project.parquet / "transcript.parquet")
     before = [(path.stat().st_ino, path.stat().st_mtime_ns) for path in kept]
     sizes = [campus.run().project.warehouse.stat().st_size for _ in range(3)]
@@ -64,6 +67,18 @@ def test_a_run_with_nothing_new_adds_itself_to_runs_and_rewrites_nothing_else(sp
     assert campus.run().shows() == "spring"
     assert (parquet_tables(project.parquet), "ERASEME77" in report_of(campus)) == (campus.tables(but=()), True)
     assert project.previous_warehouse.stat().st_ino == before[0][0]
+
+
+def test_a_warehouse_that_gets_only_its_changed_tables_is_like_a_new_one(spring):
+    campus = spring("audited").run()
+    campus.project.previous_warehouse.unlink()
+    with connect(campus.project.working_database) as connection:
+        connection.execute("update caseload set next_step = 'Ring'")
+    assert campus.run().tables() == {name: campus.work(f"from {name} order by all") for name in campus.tables()}
+    assert parquet_tables(campus.project.parquet) == campus.tables(but=())
+    assert campus.rows("select distinct next_step from caseload") == [("Ring",)]
+    assert campus.rows("from caseload where next_step = 'Ring'", campus.project.previous_warehouse) == []
+    assert campus.rows("from duckdb_columns() where table_name = 'caseload' and comment is null") == []
 
 
 def test_the_copies_are_as_private_as_the_warehouse_whenever_the_group_changes(spring):

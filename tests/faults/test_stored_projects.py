@@ -143,18 +143,14 @@ def test_a_damaged_cache_is_discarded(spring, file, harm):
     assert not project.working_database.exists()
 
 
-def test_a_restored_record_needs_no_inbox_or_cache_and_the_same_tables_do_not_become_the_previous(spring, moments):
-    campus = spring("published").run().run()
-    previous = campus.project.previous_warehouse.read_bytes()
+def test_an_older_record_that_is_restored_raises_no_alarm_and_outdates_the_cache(spring, moments):
+    campus = spring("published")
     shutil.rmtree(campus.project.record)
     with pytest.raises(Refusal, match="record is missing"):
         campus.run()
-    shutil.copytree(moments.saved / "published" / "state" / "record", campus.project.record)
-    shutil.rmtree(campus.project.inbox)
+    shutil.copytree(moments.saved / "delivered" / "state" / "record", campus.project.record)
     prepare(campus.project, Settings())
     assert not campus.project.working_database.exists()
-    assert campus.run().shows() == "spring"
-    assert campus.project.previous_warehouse.read_bytes() == previous
 
 
 COMMANDS = [
