@@ -11,7 +11,6 @@ from earlybell import __version__, digests, parquet_copy, postgres, warehouse
 from earlybell.checksums import verify
 from earlybell.database import literal
 from earlybell.digests import Digests, but_runs
-from earlybell.durable import atomically, link
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import deliveries
 from earlybell.intake.record import Record
@@ -124,14 +123,14 @@ def _write(
         basis.recall() == allowed and but_runs(found).keys() == wanted.keys() and found[BULK] == wanted[BULK]
     )
     allowed = basis.recall() if from_copy else allowed
-    with warehouse.replacing(project.warehouse, source, settings.publishing.group, from_copy=from_copy):
+    keep_as = project.previous_warehouse if keep_previous and found and not is_same else None
+    with warehouse.replacing(
+        project.warehouse, source, settings.publishing.group, from_copy=from_copy, keep_as=keep_as
+    ):
         for table, comments in descriptions.items():
             if not from_copy or found[table] != wanted[table]:
                 warehouse.add_table(source, table, f"from {warehouse.quoted(table)}", comments)
         warehouse.add_table(source, "runs", _rows_of(log), RUNS_COMMENTS)
-        if keep_previous and found and not is_same:
-            with atomically(project.previous_warehouse) as draft:
-                link(project.warehouse, draft)
     basis.keep(allowed)
     with warehouse.reading(project.warehouse) as connection:
         digests.memo_of(project, project.warehouse).keep(

@@ -29,6 +29,8 @@ def _roll_back(project: Project, settings: Settings) -> list[Run]:
     with warehouse.reading(previous) as connection:
         [(kept,)] = connection.execute("select max(run_id) from runs where status = 'published'").fetchall()
     withdrawn = [run for run in published_runs(project) if run.run_id > kept]
+    if not withdrawn and not withdrawn_runs(project):
+        raise Refusal("The previous warehouse is no older than the published one, so there is nothing to go back to.")
     # The log comes first, latest run first: from there on, the next run would finish what a kill cut short.
     for run in reversed(withdrawn):
         run.model_copy(update={"status": "rolled_back"}).save(project)

@@ -1,6 +1,7 @@
 """warehouse.duckdb, which is written beside itself and renamed into place."""
 
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import duckdb
 
 from earlybell.database import connect, literal
-from earlybell.durable import atomically
+from earlybell.durable import atomically, flush, link
 from earlybell.refusal import Refusal
 
 # For each table, the comment on each column, and its own under "".
@@ -27,23 +28,32 @@ def reading(warehouse: Path) -> Iterator[duckdb.DuckDBPyConnection]:
 
 @contextmanager
 def replacing(
-    path: Path, connection: duckdb.DuckDBPyConnection, group: str | None, *, from_copy: bool = False
+    path: Path,
+    connection: duckdb.DuckDBPyConnection,
+    group: str | None,
+    *,
+    from_copy: bool = False,
+    keep_as: Path | None = None,
 ) -> Iterator[None]:
     """Attach an empty database, or a copy of `path`, as `draft`. Once the caller has filled it, it becomes `path`."""
-    with atomically(path, private=from_copy) as draft:
-        _log_of(draft).unlink(missing_ok=True)
+    # DuckDB lets anyone read a new file and its log, so they are made in a folder that nobody else can enter.
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.draft-") as folder:
+        built = Path(folder, path.name)
         if from_copy:
-            shutil.copyfile(path, draft)
+            shutil.copyfile(path, built)
         # BI drivers embed DuckDB 1.x, which cannot open the current file format.
-        connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
-        draft.chmod(0o600)
-        # One transaction goes straight to the file, and leaves no students in a log that others could read.
-        connection.execute("begin")
+        connection.execute(f"attach {literal(built)} as draft (storage_version 'v1.0.0'); begin")
         yield
         connection.execute("commit; checkpoint draft; detach draft")
-        share(draft, group)
-        # A log left by someone who opened the old file for writing would be replayed into the new one.
-        _log_of(path).unlink(missing_ok=True)
+        share(built, group)
+        flush(built)
+        if keep_as:
+            with atomically(keep_as) as draft:
+                link(path, draft)
+        with atomically(path) as draft:
+            built.replace(draft)
+            # A log left by someone who opened the old file for writing would be replayed into the new one.
+            path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
 
 
 def add_table(connection: duckdb.DuckDBPyConnection, table: str, query: str, comments: Mapping[str, str]) -> None:
@@ -84,7 +94,3 @@ def described(connection: duckdb.DuckDBPyConnection) -> dict[str, dict[str, str]
     """).fetchall():
         descriptions.setdefault(table, {})[column] = comment or ""
     return descriptions
-
-
-def _log_of(database: Path) -> Path:
-    return database.with_name(f"{database.name}.wal")

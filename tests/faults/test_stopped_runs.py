@@ -60,7 +60,7 @@ def test_a_kill_at_each_turn_of_a_publish(spring, forked, earlybell):
     turns = {
         f"checksums{os.sep}tables{os.sep}warning_history": "fall",
         "previous.duckdb": "fall",
-        "warehouse.duckdb": "fall",
+        f"{os.sep}warehouse.duckdb": "fall",
         f"{os.sep}.parquet{os.sep}": "spring",
         f"{os.sep}parquet": "spring",
         "index.html": "spring",
