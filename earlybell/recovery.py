@@ -1,6 +1,7 @@
 """Before a run: put right whatever a kill, a restore or an upgrade has left, and refuse what cannot be put right."""
 
 import json
+from contextlib import suppress
 
 import duckdb
 
@@ -19,6 +20,7 @@ from earlybell.settings import Settings
 def prepare(project: Project, settings: Settings) -> None:
     """The caller holds the project's lock, and shares it with nobody."""
     with noting_failure(project, None, "start"):
+        _close_to_others(project)
         _sweep(project)
         has_gone = has_gone_back(project)
         if has_gone and not project.record.exists():
@@ -32,6 +34,13 @@ def prepare(project: Project, settings: Settings) -> None:
                 draft.write_text(json.dumps({"format": FORMAT}), encoding="utf-8")
         verify(project)
         finish_erasing(project, settings)
+
+
+def _close_to_others(project: Project) -> None:
+    """A restore or a copy can leave state/ open to everyone. Its group is the administrator's to choose."""
+    with suppress(PermissionError):
+        if (mode := project.state.stat().st_mode) & 0o007:
+            project.state.chmod(mode & ~0o007)
 
 
 def _sweep(project: Project) -> None:

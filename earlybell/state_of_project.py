@@ -33,7 +33,7 @@ def state_of(project: Project) -> Iterator[str]:
     yield "\nWaiting for the next run" if waiting else "\nNothing is waiting."
     yield from (f"  {line}" for line in waiting)
     failures = last_failures(project)
-    for step, text in failures.items():
+    for text, step in {text: step for step, text in failures.items()}.items():
         yield f"\nThe last failure, in step {step}:\n{text.rstrip()}"
     if log and log[-1].status == "unfinished" and not steps and not failures:
         yield f"\nRun {log[-1].run_id} was stopped, or is between two Airflow tasks. The next run does the rest."

@@ -12,7 +12,7 @@ from unittest.mock import patch
 import duckdb
 import pytest
 
-from earlybell import cli
+from earlybell import cli, memos
 from earlybell.durable import delete
 from earlybell.postgres import VARIABLE
 from earlybell.steps import STEPS, Job
@@ -25,19 +25,25 @@ FALL = {
 SPRING = {"grades/spring.csv": GRADES + "ERASEME77,2024SP,N,3,F\nS2,2024SP,N,3,F\nS3,2024SP,N,3,A\n"}
 
 
-def results(campus):
-    """The tables, but for the numbers of runs, which count those that were stopped too."""
+def results(campus, but=("runs", "run_id")):
+    """The tables, by default without the numbers of runs, which count those that were stopped too."""
     with duckdb.connect() as connection:
         connection.execute(f"attach '{campus.project.warehouse}' as published (read_only); use published")
-        names = [name for (name,) in connection.execute("show tables").fetchall() if name != "runs"]
-        query = "select columns(lambda name: name != 'run_id') from {} order by all"
+        names = [name for (name,) in connection.execute("show tables").fetchall() if name not in but]
+        query = f"select columns(lambda name: name not in {['', *but]}) from {{}} order by all"
         return {name: connection.execute(query.format(name)).fetchall() for name in names}
+
+
+def stamp_that_survives_a_copy(path, stamp=memos.stamp):
+    """Without the change time, or every test would begin by examining the cache and writing the report again."""
+    return (found := stamp(path)) and found[:2]
 
 
 @pytest.fixture(scope="session")
 def moments(new_campus, tmp_path_factory):
     campus, saved = new_campus(), tmp_path_factory.mktemp("moments")
-    with patch.dict(os.environ, {VARIABLE: ""}):
+    campus.whole = lambda: results(campus, but=())
+    with patch.dict(os.environ, {VARIABLE: ""}), patch.object(memos, "stamp", stamp_that_survives_a_copy):
         campus.deliver(FALL).run().deliver(SPRING)
         fall = results(campus)
         shutil.copytree(campus.folder, saved / "delivered", symlinks=True)
@@ -54,6 +60,7 @@ def moments(new_campus, tmp_path_factory):
 def spring(moments, monkeypatch):
     """`spring(moment)` is a project that has published fall, and whose spring is delivered, audited or published."""
     monkeypatch.delenv(VARIABLE, raising=False)
+    monkeypatch.setattr(memos, "stamp", stamp_that_survives_a_copy)
 
     def restore(moment):
         campus = moments.campus

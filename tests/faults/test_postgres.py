@@ -88,7 +88,7 @@ def change(campus, statements):
 
 def assert_same(campus, database):
     with database.session() as session:
-        for table, rows in campus.tables(but=()).items():
+        for table, rows in campus.whole().items():
             assert sorted(session.execute(f"table {SCHEMA}.{table}"), key=repr) == sorted(rows, key=repr)
 
 

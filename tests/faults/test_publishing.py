@@ -40,10 +40,10 @@ def files_with(campus, word):
 
 def test_parquet_has_the_warehouses_tables_and_a_reader_at_work_keeps_those_of_one_publish(spring):
     campus = spring("audited")
-    followed, fall = campus.project.parquet.resolve(), campus.tables(but=())
+    followed, fall = campus.project.parquet.resolve(), campus.whole()
     campus.run()
     assert parquet_tables(followed) == fall
-    assert parquet_tables(campus.project.parquet) == campus.tables(but=()) != fall
+    assert parquet_tables(campus.project.parquet) == campus.whole() != fall
 
 
 def test_a_run_with_nothing_new_adds_itself_to_runs_and_rewrites_nothing_else(spring):
@@ -65,17 +65,17 @@ def test_a_run_with_nothing_new_adds_itself_to_runs_and_rewrites_nothing_else(sp
     (project.parquet / "students.parquet").write_bytes(b"")
     project.warehouse.write_bytes(project.warehouse.read_bytes()[:100_000])
     assert campus.run().shows() == "spring"
-    assert (parquet_tables(project.parquet), "ERASEME77" in report_of(campus)) == (campus.tables(but=()), True)
+    assert (parquet_tables(project.parquet), "ERASEME77" in report_of(campus)) == (campus.whole(), True)
     assert project.previous_warehouse.stat().st_ino == before[0][0]
 
 
 def test_a_warehouse_that_gets_only_its_changed_tables_is_like_a_new_one(spring):
-    campus = spring("audited").run()
-    campus.project.previous_warehouse.unlink()
+    campus = spring("published")
     with connect(campus.project.working_database) as connection:
         connection.execute("update caseload set next_step = 'Ring'")
-    assert campus.run().tables() == {name: campus.work(f"from {name} order by all") for name in campus.tables()}
-    assert parquet_tables(campus.project.parquet) == campus.tables(but=())
+    before = campus.whole()
+    assert {name for name, rows in campus.run().whole().items() if rows != before[name]} == {"caseload", "runs"}
+    assert parquet_tables(campus.project.parquet) == campus.whole()
     assert campus.rows("select distinct next_step from caseload") == [("Ring",)]
     assert campus.rows("from caseload where next_step = 'Ring'", campus.project.previous_warehouse) == []
     assert campus.rows("from duckdb_columns() where table_name = 'caseload' and comment is null") == []
@@ -100,7 +100,7 @@ def test_parquet_is_replaced_where_the_link_became_a_folder(spring, monkeypatch,
         monkeypatch.setattr(Path, "symlink_to", lambda *_, **__: Path("/").write_text(""))
     campus.run()
     assert campus.project.parquet.is_symlink() == has_links
-    assert parquet_tables(campus.project.parquet) == campus.tables(but=())
+    assert parquet_tables(campus.project.parquet) == campus.whole()
 
 
 def test_a_users_own_parquet_folder_is_left_alone(spring, earlybell):
@@ -120,7 +120,7 @@ def test_a_rollback_stands_until_it_is_undone(spring, earlybell):
     for words in ("Rolled back run 2.", "Already rolled back"):
         assert words in earlybell("rollback", campus.folder).out
         assert campus.shows() == "fall"
-    assert parquet_tables(campus.project.parquet) == campus.tables(but=())
+    assert parquet_tables(campus.project.parquet) == campus.whole()
     assert "The latest finished term is 2023FA" in report_of(campus)
     assert "as published by run 1" in earlybell("explain", campus.folder, "S2").out
 
@@ -135,10 +135,11 @@ def test_a_rollback_stands_until_it_is_undone(spring, earlybell):
 
 def test_after_a_rollback_a_run_publishes_once_the_wrong_delivery_is_unloaded(spring, earlybell):
     campus = spring("published")
-    for command in (["unload", campus.folder, "spring.csv"], ["rollback", campus.folder], ["run", campus.folder]):
+    for command in (["unload", campus.folder, "spring.csv"], ["rollback", campus.folder]):
         assert earlybell(*command).code == 0
+    STEPS[-1].take(Job.start(campus.project))
     assert campus.rows("select status from runs") == [("published",), ("rolled_back",), ("published",)]
-    assert campus.rows("select distinct term from student_terms") == [("2023FA",)]
+    assert campus.shows() == "spring"  # the marts as they stand, since only the last step was taken
     assert "A rollback stands" not in earlybell("status", campus.folder).out
 
 

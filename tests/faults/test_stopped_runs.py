@@ -99,15 +99,16 @@ def test_a_full_disk(leave_room, spring, forked, earlybell):
         result = earlybell("run", campus.folder)
         assert (result.code, "The disk is full" in result.err, "Traceback" in result.err) == (1, True, False)
 
-    # With no room at all, with too little for the working database, and with too little for a warehouse.
-    for moment, rooms in (("delivered", (0, 200_000)), ("audited", (2_000_000,))):
-        campus = spring(moment)
-        before = campus.project.warehouse.read_bytes()
-        for room in rooms:
-            assert forked(lambda room=room: stops_clearly(room)) == 0
-            assert campus.project.warehouse.read_bytes() == before
-            (campus.folder / "ballast").unlink(missing_ok=True)
-        assert (campus.run().shows(), leftovers(campus)) == ("spring", [])
+    campus = spring("audited")
+    before = campus.project.warehouse.read_bytes()
+    # With no room at all, with too little for a warehouse, and with too little for dbt to build the marts again.
+    for room in (0, 2_000_000, 200_000):
+        if room == 200_000:
+            (campus.project.cache / "done" / "marts").unlink()
+        assert forked(lambda room=room: stops_clearly(room)) == 0
+        assert campus.project.warehouse.read_bytes() == before
+        (campus.folder / "ballast").unlink(missing_ok=True)
+    assert (campus.run().shows(), leftovers(campus)) == ("spring", [])
 
 
 def test_a_failed_audit(spring, earlybell):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -64,17 +65,16 @@ def test_a_project_of_the_first_release_opens_whole(first_release, earlybell):
     assert [campus.rows(f"{query} order by all") for query in kept] == before
     assert set(trained) <= set(campus.rows(models))
     assert {path: path.read_bytes() for path in stored} == stored
-    assert campus.project.format == FORMAT
+    assert (campus.project.format, campus.project.state.stat().st_mode & 0o007) == (FORMAT, 0)
     assert all(checksum_file(path).exists() for path in stored)
 
 
-@pytest.mark.parametrize("harm", [flip, truncate, Path.unlink])
-def test_harm_to_any_file_of_the_record_is_named(first_release, harm):
+def test_harm_to_any_file_of_the_record_is_named(first_release):
     project = first_release.project
     prepare(project, Settings())
     files = {(path.parent, path.suffix): path for path in project.record.rglob("*.*") if checksum_file(path)}
     assert {suffix for _, suffix in files} == {".json", ".parquet", ".skops"}
-    for path in files.values():
+    for path, harm in product(files.values(), (flip, truncate, Path.unlink)):
         whole = path.read_bytes()
         harm(path)
         with pytest.raises(Refusal) as refused:
@@ -84,20 +84,22 @@ def test_harm_to_any_file_of_the_record_is_named(first_release, harm):
     prepare(project, Settings())
 
 
-@pytest.mark.parametrize(
-    ("pattern", "harm"),
-    [
+def test_harm_from_before_there_were_checksums_is_not_sealed_in(first_release):
+    project = first_release.project
+    for pattern, harm in (
         ("*.skops", flip),
         ("runs/*.json", truncate),
         ("term_risk/*.parquet", truncate),
         ("grades/*.parquet", Path.unlink),
-    ],
-)
-def test_harm_from_before_there_were_checksums_is_not_sealed_in(first_release, pattern, harm):
-    harm(path := min(first_release.project.record.rglob(pattern)))
-    for _ in range(2):
-        with pytest.raises(Refusal, match=path.name):
-            prepare(first_release.project, Settings())
+    ):
+        path = min(path for path in project.record.rglob(pattern) if "checksums" not in path.parts)
+        whole = path.read_bytes()
+        (project.record / "checksums" / f"{path.relative_to(project.record)}.json").unlink(missing_ok=True)
+        harm(path)
+        for _ in range(2):
+            with pytest.raises(Refusal, match=path.name):
+                prepare(project, Settings())
+        path.write_bytes(whole)
 
 
 def test_a_run_with_nothing_new_reads_no_old_file_but_one_with_work_finds_silent_decay(spring, earlybell, monkeypatch):
