@@ -70,7 +70,7 @@ def _columns(source: duckdb.DuckDBPyConnection, table: str) -> dict[str, str]:
 
 def _alterations(server: Server, target: str, wanted: Mapping[str, str]) -> Iterator[str]:
     """What an upgrade of Earlybell has changed. PostgreSQL refuses to drop a column that a view needs."""
-    found = dict(
+    found: dict[str, str] = dict(
         server.execute(
             """
             select attname, format_type(atttypid, null) from pg_attribute

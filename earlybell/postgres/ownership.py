@@ -40,7 +40,7 @@ def claim(server: Server, schema: str, project: Project, link: Link, tables: lis
         [schema],
     )
     server.execute(f"update {register} set project_id = %s, project_folder = %s", [link.project_id, str(project.root)])
-    ours = dict(server.execute(f"select table_name, digest from {register}").fetchall())
+    ours: dict[str, str] = dict(server.execute(f"select table_name, digest from {register}").fetchall())
     if taken := sorted(present.intersection(tables) - ours.keys()):
         raise Behind(
             f"The PostgreSQL schema {schema} holds {', '.join(taken)}, which Earlybell did not make and will not "
