@@ -84,7 +84,7 @@ def tables(project):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=400, help="in each campus; the models need about 300")
+    parser.add_argument("--students", type=int, default=300, help="in each campus; with far fewer, no model is trained")
     options, started = parser.parse_args(), time.monotonic()
     scratch = Path(tempfile.mkdtemp(prefix="earlybell-celery-"))
     if not prove(scratch, options.students):
