@@ -4,6 +4,9 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pyarrow as pa
+
+from earlybell.database import limits
 from earlybell.durable import atomically, remove
 from earlybell.erased import Erased
 from earlybell.intake.checking import check_values, grades_to_explain, in_brief
@@ -21,6 +24,7 @@ from earlybell.refusal import Refusal
 def load(inbox: Inbox) -> list[Delivery]:
     staging, record = inbox.project.cache / "arriving", inbox.record
     shutil.rmtree(staging, ignore_errors=True)
+    pa.set_cpu_count(int(limits.get("threads", pa.cpu_count())))
     try:
         new = stage(inbox, staging)
         # What a crash left between the renames and the log's entry has this entry's number, and was never delivered.
@@ -33,6 +37,7 @@ def load(inbox: Inbox) -> list[Delivery]:
         return new
     finally:
         shutil.rmtree(staging, ignore_errors=True)
+        pa.default_memory_pool().release_unused()
 
 
 def stage(inbox: Inbox, staging: Path) -> list[Delivery]:

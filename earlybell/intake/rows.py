@@ -73,6 +73,8 @@ def read_rows(path: Path, file: str, settings: Settings) -> Rows:
         starts = np.cumsum([0, *(table.lines.max(initial=1) for table in tables)]).tolist()
         names = dict.fromkeys([*kind.required, *(name for table in tables for name in table.names)])
         columns = respell({name: _stacked(tables, name) for name in names}, kind, export)
+    # Every new file is held until all have been checked.
+    columns = {name: column.narrowed() for name, column in columns.items()}
     lines = np.concatenate([np.zeros(0, np.int32), *(t.lines + at for t, at in zip(tables, starts, strict=False))])
     rows = Rows(file, kind, sheets[0][1].preset if sheets else None, columns, lines)
     rows.sheets = {start: sheet.name for start, (sheet, _) in zip(starts, sheets, strict=False)}

@@ -50,6 +50,10 @@ class Column:
     def to_arrow(self) -> pa.DictionaryArray:
         return pa.DictionaryArray.from_arrays(pa.array(self.codes, pa.int32()), self.values, safe=False)
 
+    def narrowed(self) -> "Column":
+        """With its codes in the smallest type that holds them. Most columns need a byte or two."""
+        return Column(self.values, self.codes.astype(np.min_scalar_type(-len(self.values) - 1), copy=False))
+
     def recode(self, values: pa.Array | Sequence[str]) -> "Column":
         """Put a new value in the place of each distinct one. Those that become equal merge."""
         coded = pc.fill_null(pa.array(values, pa.string()), "").dictionary_encode()
