@@ -8,5 +8,5 @@ from earlybell.settings.section import Section
 class Machine(Section):
     """By default every core, and a third of the memory, but at least 4 GB."""
 
-    threads: int | None = Field(None, ge=1, le=1024)
-    memory_gb: float | None = Field(None, ge=2)
+    threads: int | None = Field(default=None, ge=1, le=1024)
+    memory_gb: float | None = Field(default=None, ge=2)
