@@ -11,6 +11,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from earlybell.local_airflow.home import HOST, USER, Home
+from earlybell.project import Project
 from earlybell.refusal import Refusal
 from earlybell.settings import load_settings
 from earlybell.unattended.arrivals import quiet_seconds
@@ -66,7 +67,10 @@ def _checked(projects: Sequence[Path]) -> str:
     except ValueError:
         raise Refusal("EARLYBELL_QUIET_SECONDS must be a number of seconds, such as 60.") from None
     # A folder that is no project is a slip of the hand. Bad settings stop only their own campus, when it runs.
-    for project in campuses_in(os.pathsep.join(paths)).values():
+    campuses = campuses_in(os.pathsep.join(paths)).values()
+    for project in campuses:
+        if len(campuses) == 1:
+            Project.at(project.root)  # which refuses a later release's, and leaves nothing to serve
         if not project.settings_file.exists() and not project.inbox.exists():
             load_settings(project.settings_file)
     return os.pathsep.join(paths)

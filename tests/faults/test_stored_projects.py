@@ -171,7 +171,7 @@ COMMANDS = [
 
 
 def test_a_newer_format_is_refused_untouched_by_every_command(first_release, earlybell, monkeypatch):
-    folder, commands = first_release.folder, [*COMMANDS, ["init"], ["demo"], ["airflow"]]
+    folder, commands = first_release.folder, [*COMMANDS, ["init"], ["demo"], ["airflow", "--home", "home"]]
     known = {command.callback.__name__ for command in cli.app.registered_commands}
     assert known - {name for name, *_ in commands} == {"segment"}
     first_release.project.format_file.write_text(json.dumps({"format": FORMAT + 1, "more": "to come"}))
