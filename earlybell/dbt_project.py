@@ -55,6 +55,7 @@ def _invoke(project: Project, parsed: Any, *arguments: str) -> Any:
     folder, scratch = str(BUNDLED / "dbt"), str(project.cache / "dbt")
     places = ["--project-dir", folder, "--profiles-dir", folder, "--target-path", scratch, "--log-path", scratch]
     quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json"]
+    gc.freeze()  # so that collecting looks only at what dbt makes, and not at every library's millions of objects
     try:
         # dbt inspects every frame of its caller's stack, which can take seconds. A new thread has next to none.
         with ThreadPoolExecutor(1) as thread:
@@ -63,6 +64,7 @@ def _invoke(project: Project, parsed: Any, *arguments: str) -> Any:
         # dbt keeps the database's write lock until its connections are closed and collected.
         DuckDBConnectionManager.close_all_connections()
         gc.collect()
+        gc.unfreeze()
     if outcome.exception:
         raise outcome.exception
     return outcome.result

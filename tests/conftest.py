@@ -22,6 +22,12 @@ term,start_date,end_date
 """
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no process is left to end alone."""
+    longest = ("test_scheduler.py", "test_term_run.py", "test_command_line.py", "test_transcript_properties.py")
+    items.sort(key=lambda item: item.path.name not in longest)
+
+
 class Campus:
     """A project folder that a test delivers exports to, runs in this process, and queries."""
 
