@@ -22,11 +22,11 @@ from pathlib import Path
 
 import duckdb
 
-from earlybell import warehouse
-from earlybell.failures import steps_under_way
-from earlybell.postgres import VARIABLE
 from earlybell.project import Project
-from earlybell.running import run_project
+from earlybell.publishing import warehouse
+from earlybell.publishing.postgres import VARIABLE
+from earlybell.running.failures import steps_under_way
+from earlybell.running.terminal import run_project
 from earlybell.simulator import simulate
 
 SETTINGS = """

@@ -15,9 +15,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.bench import Bench
 from benchmarks.measuring import timed
 from earlybell.database import connect
+from earlybell.publishing.warehouse import reading
 from earlybell.report import write_report
 from earlybell.report.exporting import export
-from earlybell.warehouse import reading
 
 STUDENTS = 50_000
 COPIED_TEXT = ("student_id", "warning_id", "adviser", "instructor")

@@ -14,9 +14,9 @@ import httpx
 import psutil
 from stack import HOST, Stack, wait_until
 
-from earlybell.running import run_project
+from earlybell.publishing.warehouse import reading
+from earlybell.running.terminal import run_project
 from earlybell.simulator import simulate
-from earlybell.warehouse import reading
 
 CAMPUSES = ("east", "north", "south", "west")
 SERVICES = ("api-server", "dag-processor", "scheduler", "worker.1", "worker.2", "triggerer")

@@ -6,7 +6,7 @@ python docs/dictionary.py demo/warehouse.duckdb
 import sys
 from pathlib import Path
 
-from earlybell import warehouse
+from earlybell.publishing import warehouse
 
 PAGE = Path(__file__).with_suffix(".md")
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from earlybell.durable import FORMAT_FILE
-from earlybell.durable import atomically as atomically
 from earlybell.refusal import Refusal
 
 PACKAGE = Path(__file__).parent

@@ -4,12 +4,13 @@ from datetime import date
 
 import pytest
 
-from earlybell import dbt_project
-from earlybell.features import expose_inputs
+from earlybell.building import dbt_project
+from earlybell.building.features import expose_inputs
 from earlybell.project import Project
-from earlybell.running import run_project
-from earlybell.steps import STEPS, Job
-from earlybell.warehouse import reading
+from earlybell.publishing.warehouse import reading
+from earlybell.running.job import Job
+from earlybell.running.terminal import run_project
+from earlybell.steps import STEPS
 
 # Tests run side by side, so each keeps to one core unless its settings ask for more.
 os.environ["OMP_NUM_THREADS"] = "1"

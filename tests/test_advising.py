@@ -8,8 +8,8 @@ from datetime import date
 import duckdb
 import pytest
 
-from earlybell.erasure import erase_student
-from earlybell.explanation import explanation
+from earlybell.privacy.erasure import erase_student
+from earlybell.privacy.explanation import explanation
 from earlybell.refusal import Refusal
 from earlybell.report.packing import unpack
 from earlybell.settings import load_settings

@@ -8,9 +8,10 @@ import pytest
 from earlybell.learning.context import TaskContext
 from earlybell.learning.models import stored_models
 from earlybell.project import Project
+from earlybell.running.job import Job
 from earlybell.settings import Settings
 from earlybell.simulator import simulate
-from earlybell.steps import STEPS, TASKS, Job
+from earlybell.steps import STEPS, TASKS
 from earlybell.tasks import dropout
 
 TERM = "2026FA"

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from earlybell import dbt_project
+from earlybell.building import dbt_project
 from earlybell.simulator import simulate
 from earlybell.steps import STEPS, TASKS
 

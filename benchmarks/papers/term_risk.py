@@ -22,8 +22,9 @@ from sklearn.pipeline import make_pipeline
 
 from earlybell.learning.context import TaskContext
 from earlybell.project import Project
+from earlybell.running.job import Job
 from earlybell.simulator import simulate
-from earlybell.steps import STEPS, Job
+from earlybell.steps import STEPS
 from earlybell.tasks import term_risk
 from earlybell_ml.evaluation.figures import found_in_top
 from earlybell_ml.term_risk.encoding import GrowingEncoder

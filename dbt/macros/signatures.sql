@@ -1,6 +1,6 @@
 {#
 A model is built again only when the signature of something that it reads has changed. One that comes out with the
-rows it had keeps its signature, which spares all that follows it. earlybell/signatures.py signs the sources.
+rows it had keeps its signature, which spares all that follows it. earlybell/building/signatures.py signs the sources.
 #}
 {% macro signature_state() %}
     {% set models, sources = model.refs | map(attribute='name') | list, model.sources | map('join', '.') | list %}

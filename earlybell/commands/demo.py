@@ -15,7 +15,7 @@ def demo(
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another university.")] = 0,
 ) -> None:
     """Simulate a university, and run Earlybell on its exports."""
-    from earlybell.running import run_project
+    from earlybell.running.terminal import run_project
     from earlybell.simulator import simulate
 
     # Simulated rows must never land among real ones, so only this same demo may be there already.

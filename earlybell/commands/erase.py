@@ -15,10 +15,10 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
 ) -> None:
     """Remove a student from everything that the project holds, and never load them again."""
-    from earlybell import postgres
-    from earlybell.erasure import erase_student
     from earlybell.lock import locked
+    from earlybell.privacy.erasure import erase_student
     from earlybell.project import Project
+    from earlybell.publishing import postgres
     from earlybell.settings import load_settings
 
     folder = Project.at(project)

@@ -15,7 +15,7 @@ def explain(
     ] = None,
 ) -> None:
     """Print all that is held on a student, and where each of their warnings came from."""
-    from earlybell.explanation import explanation
+    from earlybell.privacy.explanation import explanation
     from earlybell.project import Project
 
     print(*explanation(Project.at(project), student.strip(), on.date() if on else None), sep="\n")

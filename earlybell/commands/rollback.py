@@ -11,12 +11,12 @@ def rollback(
     undo: Annotated[bool, typer.Option("--undo", help="Lift a rollback, and run again.")] = False,
 ) -> None:
     """Publish the previous warehouse again, with its report, Parquet and PostgreSQL copies."""
-    from earlybell import postgres
     from earlybell.lock import locked
     from earlybell.project import Project
-    from earlybell.rollbacks import roll_back, undo_rollback
-    from earlybell.running import run_project
-    from earlybell.runs import HELD, published_runs
+    from earlybell.publishing import postgres
+    from earlybell.publishing.rollbacks import roll_back, undo_rollback
+    from earlybell.record.runs import HELD, published_runs
+    from earlybell.running.terminal import run_project
     from earlybell.settings import load_settings
 
     folder = Project.at(project)

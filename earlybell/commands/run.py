@@ -20,6 +20,6 @@ def run(
     ] = None,
 ) -> None:
     """Load what is new in the inbox, predict, and publish the warehouse."""
-    from earlybell.running import run_project
+    from earlybell.running.terminal import run_project
 
     run_project(project, as_of.date() if as_of else None, accept or (), out)

@@ -12,14 +12,14 @@ def status(
 ) -> None:
     """Show the last runs, what is waiting, and why the last failure happened."""
     from earlybell.project import Project
-    from earlybell.state_of_project import state_of
+    from earlybell.running.status import state_of
 
     folder = Project.at(project)
     for line in state_of(folder):
         print(line)
     if verify and folder.state.exists():
-        from earlybell import checksums
         from earlybell.lock import locked
+        from earlybell.record import checksums
 
         with locked(folder):
             print(f"\nAll {checksums.verify(folder, thorough=True):,} files of the record are whole.")

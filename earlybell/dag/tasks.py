@@ -14,8 +14,8 @@ from airflow.sdk.exceptions import (
     AirflowSkipException,
 )
 
-from earlybell.past import discard
 from earlybell.project import Project
+from earlybell.running.past import discard
 from earlybell.steps import STEPS, Step
 from earlybell.unattended.apart import take_apart
 from earlybell.unattended.arrivals import Snapshot, due

@@ -18,13 +18,14 @@ import pyarrow as pa
 from earlybell.drafting import calendar, scale
 from earlybell.drafting.recognition import Recognised, recognise
 from earlybell.drafting.settings_file import SettingsFile
+from earlybell.durable import atomically
 from earlybell.intake import deliveries
 from earlybell.intake.checking import grades_to_explain
 from earlybell.intake.context import lost_zeros
 from earlybell.intake.inbox import visible_files
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.rows import read_rows
-from earlybell.project import Project, atomically
+from earlybell.project import Project
 from earlybell.reading.table import Column
 from earlybell.reading.tidying import FORMULA_START
 from earlybell.refusal import Refusal

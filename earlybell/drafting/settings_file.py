@@ -12,7 +12,7 @@ from tomlkit.items import Table
 
 from earlybell.drafting.hints import HINTS
 from earlybell.drafting.recognition import Recognised
-from earlybell.project import atomically
+from earlybell.durable import atomically
 
 OPENING = """\
 # Earlybell's settings. Check each line marked CONFIRM: it is a guess from your exports.

@@ -11,9 +11,10 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from earlybell.durable import atomically
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.record import Delivery, Record
-from earlybell.project import Project, atomically
+from earlybell.project import Project
 from earlybell.reading import limits
 
 if TYPE_CHECKING:

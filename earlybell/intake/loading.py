@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from earlybell.database import limits
 from earlybell.durable import atomically, remove
-from earlybell.erased import Erased
 from earlybell.intake.checking import check_values, grades_to_explain, in_brief
 from earlybell.intake.context import Context
 from earlybell.intake.explained import require_explained
@@ -18,6 +17,7 @@ from earlybell.intake.keys import settle_keys
 from earlybell.intake.record import Delivery
 from earlybell.intake.rows import Rows, read_rows
 from earlybell.intake.storing import store
+from earlybell.privacy.erased import Erased
 from earlybell.refusal import Refusal
 
 

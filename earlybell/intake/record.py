@@ -10,7 +10,8 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from earlybell.project import Project, atomically
+from earlybell.durable import atomically
+from earlybell.project import Project
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from earlybell.durable import atomically
 from earlybell.intake.record import Delivery
 from earlybell.intake.rows import Rows
-from earlybell.project import atomically
 from earlybell.reading.table import Column, Mask
 
 ARROW_TYPES = {"date": pa.date32(), "double": pa.float64(), "integer": pa.int32(), "boolean": pa.bool_()}

@@ -10,10 +10,10 @@ from typing import Any
 import duckdb
 import pandas as pd
 
-from earlybell.batches import Batches
 from earlybell.database import connect
 from earlybell.learning.thresholds import thresholds
 from earlybell.project import Project
+from earlybell.record.batches import Batches
 from earlybell.refusal import Refusal
 from earlybell.settings import Settings
 from earlybell.settings.warnings import PredictedKind

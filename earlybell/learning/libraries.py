@@ -4,7 +4,7 @@ import gc
 import importlib
 import os
 
-from earlybell.machine import ONE_THREAD
+from earlybell.running.machine import ONE_THREAD
 
 os.environ.update(ONE_THREAD)
 gc.disable()

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel
 
-from earlybell.project import atomically
+from earlybell.durable import atomically
 
 
 @dataclass(frozen=True)

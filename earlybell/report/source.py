@@ -12,8 +12,8 @@ import duckdb
 
 from earlybell.database import literal
 from earlybell.project import Project
+from earlybell.publishing.warehouse import reading
 from earlybell.report.formats import HERE
-from earlybell.warehouse import reading
 
 Audience = Literal["university", "summary", "adviser", "program", "instructor"]
 Row = dict[str, Any]

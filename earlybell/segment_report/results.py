@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from earlybell.project import atomically
+from earlybell.durable import atomically
 from earlybell.reading.tidying import FORMULA_START
 from earlybell.refusal import Refusal
 from earlybell.segment_report.found import Found

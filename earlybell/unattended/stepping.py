@@ -5,14 +5,15 @@ import traceback
 from pathlib import Path
 
 from earlybell.durable import atomically
-from earlybell.failures import last_failures, note_of
 from earlybell.lock import Busy, locked
 from earlybell.outage import Outage
-from earlybell.past import discard, set_aside
 from earlybell.project import Project
 from earlybell.refusal import Refusal
+from earlybell.running.failures import last_failures, note_of
+from earlybell.running.job import Job, Superseded
+from earlybell.running.past import discard, set_aside
 from earlybell.settings import load_settings
-from earlybell.steps import STEPS, Job, Step, Superseded
+from earlybell.steps import STEPS, Step
 from earlybell.unattended import causes
 from earlybell.unattended.arrivals import Snapshot, note_published, note_try
 from earlybell.unattended.ticket import Outcome, Ticket

@@ -14,8 +14,9 @@ import pytest
 
 from earlybell import cli, memos
 from earlybell.durable import delete
-from earlybell.postgres import VARIABLE
-from earlybell.steps import STEPS, Job
+from earlybell.publishing.postgres import VARIABLE
+from earlybell.running.job import Job
+from earlybell.steps import STEPS
 
 GRADES = "student_id,term,course_id,credits,grade\n"
 FALL = {

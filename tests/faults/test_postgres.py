@@ -15,11 +15,11 @@ from types import SimpleNamespace
 import psycopg
 import pytest
 
-from earlybell import postgres, warehouse
 from earlybell.database import connect
 from earlybell.outage import Behind, Outage
-from earlybell.postgres import VARIABLE
 from earlybell.project import Project
+from earlybell.publishing import postgres, warehouse
+from earlybell.publishing.postgres import VARIABLE
 from earlybell.settings import Settings
 
 SCHEMA, PASSWORD = "earlybell_campus", "hunter2secret"

@@ -10,14 +10,15 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from earlybell.checksums import verify
 from earlybell.database import connect
-from earlybell.publish import update_files
-from earlybell.recovery import prepare
+from earlybell.publishing.publish import update_files
+from earlybell.record.checksums import verify
+from earlybell.record.recovery import prepare
 from earlybell.report import source, write_report
 from earlybell.report.packing import unpack
+from earlybell.running.job import Job
 from earlybell.settings import Settings
-from earlybell.steps import STEPS, Job
+from earlybell.steps import STEPS
 
 
 def parquet_tables(folder):

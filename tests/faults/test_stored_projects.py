@@ -10,11 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from earlybell import checksums, cli
-from earlybell.checksums import verify
+from earlybell import cli
 from earlybell.durable import checksum_file
 from earlybell.project import FORMAT
-from earlybell.recovery import prepare
+from earlybell.record import checksums
+from earlybell.record.checksums import verify
+from earlybell.record.recovery import prepare
 from earlybell.refusal import Refusal
 from earlybell.settings import Settings
 
@@ -199,5 +200,5 @@ def test_status_shows_what_waits_and_loads_nothing_heavy_and_writes_nothing(spri
         assert words in result.stdout
     assert "fall.csv" not in result.stdout
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
-    assert ("earlybell.runs" in imported, imported & HEAVY) == (True, set())
+    assert ("earlybell.record.runs" in imported, imported & HEAVY) == (True, set())
     assert everything_in(campus.folder) == before

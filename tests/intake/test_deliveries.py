@@ -194,7 +194,9 @@ def test_a_moved_project_has_nothing_new_and_loads_no_heavy_library(office, tmp_
     office.project = Project.at(office.project.root.rename(tmp_path / "moved"))
     script = """if True:
         import pathlib, sys
-        from earlybell import intake, project, settings
+        from earlybell import intake
+        from earlybell import project
+        from earlybell import settings
         assert intake.take_in(project.Project.at(pathlib.Path(sys.argv[1])), settings.Settings(), None) == []
         assert not {"pandas", "pyarrow", "great_expectations"} & set(sys.modules)
     """

@@ -16,7 +16,7 @@ import httpx
 import psutil
 import pytest
 
-from earlybell.runs import runs
+from earlybell.record.runs import runs
 
 ROOT = Path(__file__).parents[2]
 HEADER = "student_id,term,course_id,grade\n"

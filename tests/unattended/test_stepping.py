@@ -11,9 +11,10 @@ from datetime import date
 import psutil
 import pytest
 
-from earlybell.failures import note_of
 from earlybell.lock import locked
-from earlybell.steps import STEPS, Job
+from earlybell.running.failures import note_of
+from earlybell.running.job import Job
+from earlybell.steps import STEPS
 from earlybell.unattended import stepping
 from earlybell.unattended.apart import take_apart
 from earlybell.unattended.arrivals import Snapshot, due

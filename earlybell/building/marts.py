@@ -3,14 +3,14 @@
 import json
 from datetime import date
 
-from earlybell import dbt_project
-from earlybell.batches import Batches, declared_tables
+from earlybell.building import dbt_project
+from earlybell.building.features import expose_run
+from earlybell.building.signatures import sign
 from earlybell.database import connect
-from earlybell.features import expose_run
 from earlybell.project import Project
-from earlybell.runs import Run
+from earlybell.record.batches import Batches, declared_tables
+from earlybell.record.runs import Run
 from earlybell.settings import Settings
-from earlybell.signatures import sign
 
 
 def build_marts(project: Project, settings: Settings, run: Run, earliest_as_of: date | None, as_of: date) -> None:

@@ -11,8 +11,8 @@ from filelock import FileLock, Timeout
 from earlybell.memos import Memo
 from earlybell.outage import Outage, naming_a_full_disk
 from earlybell.project import Project
+from earlybell.record.runs import Run, now
 from earlybell.refusal import Refusal
-from earlybell.runs import Run, now
 
 
 @contextmanager

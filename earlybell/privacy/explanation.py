@@ -7,13 +7,13 @@ from pathlib import Path
 
 import duckdb
 
-from earlybell import warehouse
-from earlybell.batches import Batches, declared_tables
 from earlybell.database import literal, parquet_files
-from earlybell.holdings import files_holding, is_student
+from earlybell.privacy.holdings import files_holding, is_student
 from earlybell.project import Project
+from earlybell.publishing import warehouse
+from earlybell.record.batches import Batches, declared_tables
+from earlybell.record.runs import Run, published_runs
 from earlybell.refusal import Refusal
-from earlybell.runs import Run, published_runs
 
 TERM_SOURCES = ("grades", "term_records")
 COURSE_SOURCES = ("registrations", "interim_grades", "submissions", "activity")

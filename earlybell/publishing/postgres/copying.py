@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping
 import duckdb
 from psycopg import errors, sql
 
-from earlybell import warehouse
 from earlybell.database import literal
-from earlybell.digests import Digests
 from earlybell.outage import Outage
-from earlybell.postgres import CATCHING_UP, Link, ownership
-from earlybell.postgres.connecting import Server, connected
 from earlybell.project import Project
-from earlybell.warehouse import quoted
+from earlybell.publishing import warehouse
+from earlybell.publishing.digests import Digests
+from earlybell.publishing.postgres import CATCHING_UP, Link, ownership
+from earlybell.publishing.postgres.connecting import Server, connected
+from earlybell.publishing.warehouse import quoted
 
 # As PostgreSQL spells them. Any other type is sent as text.
 TYPES = {

@@ -5,17 +5,17 @@ from datetime import date
 
 import duckdb
 
-from earlybell import dbt_project
+from earlybell.building import dbt_project
+from earlybell.building.signatures import checksum, sign
 from earlybell.database import connect
 from earlybell.intake import deliveries
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.ledger import expose
 from earlybell.project import Project
+from earlybell.record.runs import Run
 from earlybell.refusal import Refusal
-from earlybell.runs import Run
 from earlybell.settings import Settings
 from earlybell.settings.standing import DEFAULT_RULES
-from earlybell.signatures import checksum, sign
 
 
 def build_features(project: Project, settings: Settings, run: Run, earliest_as_of: date | None) -> None:

@@ -7,16 +7,17 @@ from pathlib import Path
 
 import duckdb
 
-from earlybell import __version__, digests, parquet_copy, postgres, warehouse
-from earlybell.checksums import verify
+from earlybell import __version__
 from earlybell.database import literal
-from earlybell.digests import Digests, but_runs
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import deliveries
 from earlybell.intake.record import Record
 from earlybell.memos import Memo
 from earlybell.project import Project
-from earlybell.runs import Run, now, runs, withdrawn_runs
+from earlybell.publishing import digests, parquet_copy, postgres, warehouse
+from earlybell.publishing.digests import Digests, but_runs
+from earlybell.record.checksums import verify
+from earlybell.record.runs import Run, now, runs, withdrawn_runs
 from earlybell.settings import Settings
 
 BULK = "transcript"
@@ -146,7 +147,7 @@ def _rows_of(log: Sequence[Run]) -> str:
 
 def _record_warning_changes(connection: duckdb.DuckDBPyConnection, project: Project, as_of: date) -> None:
     """The changes carry the number of the run that built the marts, so recording them twice adds nothing."""
-    from earlybell.batches import Batches
+    from earlybell.record.batches import Batches
 
     changes = connection.sql("from int_warning_changes")
     for (run_id,) in changes.project("run_id").distinct().fetchall():

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import duckdb
 
-from earlybell import warehouse
 from earlybell.fingerprints import fingerprint
 from earlybell.memos import Memo
 from earlybell.project import Project
+from earlybell.publishing import warehouse
 from earlybell.refusal import Refusal
 
 Digests = dict[str, str]

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from earlybell.outage import Behind
-from earlybell.postgres import CATCHING_UP, Link
-from earlybell.postgres.connecting import Server
 from earlybell.project import Project
+from earlybell.publishing.postgres import CATCHING_UP, Link
+from earlybell.publishing.postgres.connecting import Server
 from earlybell.refusal import Refusal
 
 REGISTER = "earlybell_tables"

@@ -6,9 +6,9 @@ from typing import get_args
 import duckdb
 
 from earlybell.project import Project
-from earlybell.runs import HELD
+from earlybell.publishing.warehouse import reading
+from earlybell.record.runs import HELD
 from earlybell.settings.warnings import Level
-from earlybell.warehouse import reading
 
 
 def summary(project: Project, new_deliveries: Sequence[int]) -> list[str]:

@@ -9,11 +9,11 @@ import secrets
 import shutil
 from pathlib import Path
 
-from earlybell import warehouse
 from earlybell.database import literal
-from earlybell.digests import Digests
 from earlybell.durable import delete, flush, link
 from earlybell.project import Project
+from earlybell.publishing import warehouse
+from earlybell.publishing.digests import Digests
 from earlybell.refusal import Refusal
 
 # Each table's digest and size. It also marks a folder as Earlybell's own.

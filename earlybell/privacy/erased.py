@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from earlybell.project import Project, atomically
+from earlybell.durable import atomically
+from earlybell.project import Project
 
 
 class Erased(BaseModel):

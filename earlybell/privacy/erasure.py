@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from earlybell import digests, parquet_copy, warehouse
-from earlybell.checksums import verify
 from earlybell.database import connect, literal, parquet_files
 from earlybell.durable import atomically, delete, remove
-from earlybell.erased import Erased
-from earlybell.holdings import files_holding, is_student
-from earlybell.machine import Share
+from earlybell.privacy.erased import Erased
+from earlybell.privacy.holdings import files_holding, is_student
 from earlybell.project import Project
-from earlybell.publish import update_files
+from earlybell.publishing import digests, parquet_copy, warehouse
+from earlybell.publishing.publish import update_files
+from earlybell.record.checksums import verify
 from earlybell.refusal import Refusal
+from earlybell.running.machine import Share
 from earlybell.settings import Settings
 
 

@@ -1,13 +1,13 @@
 """Taking the latest results down, and putting back the ones before."""
 
-from earlybell import digests, warehouse
-from earlybell.erasure import clear_warehouse
-from earlybell.machine import Share
+from earlybell.privacy.erasure import clear_warehouse
 from earlybell.project import Project
-from earlybell.publish import restore_previous, update_files
-from earlybell.recovery import prepare
+from earlybell.publishing import digests, warehouse
+from earlybell.publishing.publish import restore_previous, update_files
+from earlybell.record.recovery import prepare
+from earlybell.record.runs import Run, published_runs, runs, withdrawn_runs
 from earlybell.refusal import Refusal
-from earlybell.runs import Run, published_runs, runs, withdrawn_runs
+from earlybell.running.machine import Share
 from earlybell.settings import Settings
 
 

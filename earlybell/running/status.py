@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import date
 
-from earlybell import postgres
-from earlybell.failures import last_failures, steps_under_way
 from earlybell.intake.inbox import Inbox
 from earlybell.intake.record import Record
 from earlybell.project import Project
-from earlybell.publish import inputs_of
+from earlybell.publishing import postgres
+from earlybell.publishing.publish import inputs_of
+from earlybell.record.runs import HELD, Run, runs, withdrawn_runs
 from earlybell.refusal import Refusal
-from earlybell.runs import HELD, Run, runs, withdrawn_runs
+from earlybell.running.failures import last_failures, steps_under_way
 from earlybell.settings import load_settings
 
 RUNS_SHOWN = 10

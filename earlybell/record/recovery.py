@@ -5,15 +5,15 @@ from contextlib import suppress
 
 import duckdb
 
-from earlybell import parquet_copy
-from earlybell.checksums import has_gone_back, verify
 from earlybell.database import connect
 from earlybell.durable import CHECKSUMS, atomically, delete
-from earlybell.erasure import finish_erasing
-from earlybell.failures import noting_failure
 from earlybell.memos import Memo
+from earlybell.privacy.erasure import finish_erasing
 from earlybell.project import FORMAT, Project
+from earlybell.publishing import parquet_copy
+from earlybell.record.checksums import has_gone_back, verify
 from earlybell.refusal import Refusal
+from earlybell.running.failures import noting_failure
 from earlybell.settings import Settings
 
 

@@ -10,7 +10,8 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import forkserver
 
-from earlybell.steps import Job, Step
+from earlybell.running.job import Job
+from earlybell.steps import Step
 
 FORKS = multiprocessing.get_context("forkserver")
 

@@ -7,12 +7,13 @@ from pathlib import Path
 from rich.console import Console
 
 from earlybell.lock import locked
-from earlybell.past import discard, set_aside
 from earlybell.project import Project
+from earlybell.running.job import Job
+from earlybell.running.past import discard, set_aside
+from earlybell.running.summary import summary
+from earlybell.running.workers import take_together
 from earlybell.settings import load_settings
-from earlybell.steps import STAGES, STEPS, Job, Step
-from earlybell.summary import summary
-from earlybell.workers import take_together
+from earlybell.steps import STAGES, STEPS, Step
 
 
 def run_project(folder: Path, as_of: date | None = None, accept: Sequence[str] = (), out: Path | None = None) -> None:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from earlybell import digests
 from earlybell.durable import atomically
 from earlybell.fingerprints import fingerprint
 from earlybell.memos import Memo
 from earlybell.outage import Behind
 from earlybell.project import Project
+from earlybell.publishing import digests
 from earlybell.refusal import Refusal
 from earlybell.settings import Settings
 
@@ -65,7 +65,7 @@ def update(project: Project, settings: Settings, *, is_required: bool = False) -
             raise Behind(f"The PostgreSQL schema {link.schema_name} keeps its old rows until a run publishes again.")
         return None
 
-    from earlybell.postgres.copying import copy_warehouse
+    from earlybell.publishing.postgres.copying import copy_warehouse
 
     schema = named or link.schema_name or _default_schema(project)
     # The server must never know an id that the record does not.

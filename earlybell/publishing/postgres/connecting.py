@@ -9,7 +9,7 @@ from psycopg import errors
 from psycopg.conninfo import conninfo_to_dict
 
 from earlybell.outage import Behind, Outage
-from earlybell.postgres import CATCHING_UP, VARIABLE
+from earlybell.publishing.postgres import CATCHING_UP, VARIABLE
 
 Server = psycopg.Connection[tuple[Any, ...]]
 # A server that goes silent must not hold the project's lock for ever.

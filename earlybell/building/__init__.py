@@ -1,0 +1,1 @@
+"""The working database, as dbt builds it."""

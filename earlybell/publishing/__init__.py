@@ -1,0 +1,1 @@
+"""The warehouse and its copies: written beside themselves, audited, and swapped in."""
