@@ -16,6 +16,7 @@ from earlybell.building.signatures import signatures
 from earlybell.database import connect
 from earlybell.fingerprints import code_fingerprint, fingerprint
 from earlybell.intake import deliveries, take_in
+from earlybell.intake.kinds import folders_lacking
 from earlybell.intake.record import Record
 from earlybell.record.batches import Batches, declared_tables
 from earlybell.record.checksums import verify
@@ -75,11 +76,8 @@ def _intake(job: Job) -> None:
     job.run.deliveries += [delivery.number for delivery in new]
     job.run.save(job.project)
     kinds = {delivery.kind for delivery in deliveries(job.project) if delivery.rows_loaded}
-    # In its very first term a university has no results yet, but its mid-terms can still warn.
-    for needed in (["calendar"], ["grades", "term_records", "registrations", "interim_grades"]):
-        if kinds.isdisjoint(needed):
-            folders = " or ".join(f"inbox/{kind}/" for kind in needed[:2])
-            raise Refusal(f"No rows have been delivered in {folders}. Put an export there, or use `earlybell init`.")
+    for folders in folders_lacking(kinds):
+        raise Refusal(f"No rows have been delivered in {folders}. Put an export there, or use `earlybell init`.")
 
 
 def _features(job: Job) -> None:

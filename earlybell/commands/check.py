@@ -18,6 +18,8 @@ def check(
     settings = load_settings(folder.settings_file)
 
     from earlybell.intake.preview import preview
+    from earlybell.record.checksums import naming_damage
 
-    lines = preview(folder, settings, accept or ())
+    with naming_damage(folder):
+        lines = preview(folder, settings, accept or ())
     print(*lines, "Nothing stands in the way of a run." if lines else "Nothing new in the inbox.", sep="\n")

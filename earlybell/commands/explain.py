@@ -17,5 +17,9 @@ def explain(
     """Print all that is held on a student, and where each of their warnings came from."""
     from earlybell.privacy.explanation import explanation
     from earlybell.project import Project
+    from earlybell.record.checksums import naming_damage
 
-    print(*explanation(Project.at(project), student.strip(), on.date() if on else None), sep="\n")
+    folder = Project.at(project)
+    with naming_damage(folder):
+        lines = list(explanation(folder, student.strip(), on.date() if on else None))
+    print(*lines, sep="\n")

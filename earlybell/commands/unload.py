@@ -16,16 +16,21 @@ def unload(
     from earlybell.intake import deliveries, take_back
     from earlybell.lock import locked
     from earlybell.project import Project
+    from earlybell.record.checksums import naming_damage, verify
     from earlybell.refusal import Refusal
 
     folder = Project.at(project)
     if not folder.settings_file.is_file():
         raise Refusal(f"{project} is not a project: it has no earlybell.toml.")
     if delivery is None:
-        listed = [f"{d.number:>5}  {d.delivered_on}  {d.rows_loaded:>11,} rows  {d.file}" for d in deliveries(folder)]
+        with naming_damage(folder):
+            listed = [
+                f"{d.number:>5}  {d.delivered_on}  {d.rows_loaded:>11,} rows  {d.file}" for d in deliveries(folder)
+            ]
         print("\n".join(listed) or "Nothing has been delivered.")
         return
     with locked(folder):
+        verify(folder)
         taken = take_back(folder, delivery)
     print(f"Unloaded delivery {taken.number}, {taken.file} of {taken.delivered_on}. The next run publishes without it.")
     print(f"To load that content again, run with --accept {taken.file}.")

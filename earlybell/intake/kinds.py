@@ -40,3 +40,10 @@ _declared = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding
 KINDS = {name: Kind(name, **kind) for name, kind in _declared["kinds"].items()}
 SYNONYMS: dict[str, list[str]] = _declared["synonyms"]
 SPELLINGS: dict[str, dict[str, list[str]]] = _declared["spellings"]
+
+
+def folders_lacking(kinds: set[str]) -> list[str]:
+    """Where to put what a run needs besides these kinds."""
+    # In its very first term a university has no results yet, but its mid-terms can still warn.
+    needs = (["calendar"], ["grades", "term_records", "registrations", "interim_grades"])
+    return [" or ".join(f"inbox/{kind}/" for kind in need[:2]) for need in needs if kinds.isdisjoint(need)]

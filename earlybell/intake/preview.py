@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from earlybell.intake.inbox import Inbox
+from earlybell.intake.kinds import folders_lacking
 from earlybell.intake.loading import stage
 from earlybell.intake.record import Record
 from earlybell.project import Project
@@ -22,10 +23,7 @@ def preview(project: Project, settings: Settings, accept: Sequence[str] = ()) ->
     inbox = Inbox(project, settings, Record.of(project))
     inbox.survey(date.today(), accept)
     kinds = {file.partition("/")[0] for file in inbox.contents} | {delivery.kind for delivery in inbox.record.in_force}
-    for needed in (["calendar"], ["grades", "term_records"]):
-        if kinds.isdisjoint(needed):
-            folders = " or ".join(f"inbox/{kind}/" for kind in needed)
-            inbox.problems.append(f"A run needs a file in {folders}, and there is none.")
+    inbox.problems += [f"A run needs a file in {folders}, and there is none." for folders in folders_lacking(kinds)]
     lines = []
     with tempfile.TemporaryDirectory(prefix="earlybell-") as staging:
         for delivery in stage(inbox, Path(staging)):

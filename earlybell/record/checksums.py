@@ -4,6 +4,8 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
@@ -11,6 +13,7 @@ import duckdb
 from earlybell.database import connect, parquet_files
 from earlybell.durable import CHECKSUMS, checksum_of, seal
 from earlybell.intake.record import Record
+from earlybell.lock import locked
 from earlybell.memos import Memo, stamp
 from earlybell.project import Project
 from earlybell.refusal import Refusal
@@ -47,6 +50,18 @@ def verify(project: Project, *, thorough: bool = False) -> int:
         more = [f"So are {len(named) - MOST_NAMED:,} more files."] if len(named) > MOST_NAMED else []
         raise Refusal(*named[:MOST_NAMED], *more, "Restore from a backup. The runbook says what to do without one.")
     return len(stamps)
+
+
+@contextmanager
+def naming_damage(project: Project) -> Iterator[None]:
+    """For commands that only read, and hold no lock: if one fails, damage to the record is given as the cause."""
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, duckdb.Error):
+        if project.record.exists():
+            with locked(project):
+                verify(project, thorough=True)
+        raise
 
 
 def has_gone_back(project: Project) -> bool:

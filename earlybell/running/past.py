@@ -18,6 +18,8 @@ def set_aside(project: Project, out: Path, wait_seconds: float = 0) -> Project:
             shutil.rmtree(folder, ignore_errors=True)
         if project.record.exists():
             with locked(project, wait_seconds=wait_seconds):
+                if project.unfinished_erasure.exists():
+                    raise Refusal("An erasure was cut short. Finish it first, by `earlybell run` without --out.")
                 shutil.copytree(project.record, aside.record)
     if project.simulated_mark.exists():
         shutil.copy(project.simulated_mark, Project.at(out).simulated_mark)

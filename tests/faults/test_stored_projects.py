@@ -171,6 +171,28 @@ COMMANDS = [
 ]
 
 
+def test_commands_that_only_read_name_a_damaged_file_too(spring, earlybell):
+    campus = spring("published")
+    record = campus.project.record
+    damaged = [max(record.glob("deliveries/log/*.json")), max(record.glob("deliveries/grades/*[0-9a-f].parquet"))]
+    for path in damaged:
+        path.write_bytes(path.read_bytes()[:20])
+    for name, *options in (["check"], ["unload"], ["unload", "spring.csv"], ["explain", "S2"]):
+        result = earlybell(name, campus.folder, *options)
+        assert (name, result.code, [path for path in damaged if f"{path} is damaged" not in result.err]) == (
+            name,
+            2,
+            [],
+        )
+
+
+def test_a_past_day_waits_for_an_erasure_to_be_finished(spring, earlybell, tmp_path):
+    campus = spring("published")
+    campus.project.unfinished_erasure.write_text("ERASEME77")
+    result = earlybell("run", campus.folder, "--out", tmp_path / "past")
+    assert (result.code, "erasure" in result.err, (tmp_path / "past" / "warehouse.duckdb").exists()) == (2, True, False)
+
+
 def test_a_newer_format_is_refused_untouched_by_every_command(first_release, earlybell, monkeypatch):
     folder, commands = first_release.folder, [*COMMANDS, ["init"], ["demo"], ["airflow", "--home", "home"]]
     known = {command.callback.__name__ for command in cli.app.registered_commands}
