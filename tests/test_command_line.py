@@ -11,6 +11,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from earlybell.intake.preview import problems_left
 from earlybell.lock import locked
 from earlybell.refusal import Refusal
 from earlybell.settings import Settings
@@ -116,6 +117,7 @@ def test_a_university_without_any_results_yet_is_warned_of_a_failing_mid_term(ne
         "registrations/fall.csv": "student_id,term,course_id\nS1,2023FA,M\n",
         "interim_grades/fall.csv": "student_id,term,course_id,grade\nS1,2023FA,M,F\n",
     })  # fmt: skip
+    assert problems_left(campus.project, Settings()) == ()
     assert campus.run().rows("select student_id, kinds from caseload") == [("S1", "course_grade")]
 
 

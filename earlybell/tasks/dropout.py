@@ -100,7 +100,7 @@ def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
     if shortfall := examples.shortfall(np.flatnonzero(~rows.duplicated(["registration_key", target]))):
         raise TooFewOutcomesError(shortfall)
     settings = context.settings.dropout
-    result = backtest(candidates(settings, target, len(rows)), examples, pinned=settings.model)
+    result = backtest(candidates(settings, target, len(rows)), examples, pinned=settings.model, costly=["lstnet"])
     level_with_history(result.model, examples.X, examples.y)
     parts = {name: rows["week"].between(*weeks).to_numpy() for name, weeks in PARTS.items()}
     terms = {int(number): rows["term"][period == number].mode()[0] for number in np.unique(period)}

@@ -1,7 +1,7 @@
 """Candidates earn their place on the institution's own latest terms."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -58,13 +58,15 @@ def backtest(
     *,
     pinned: str | None = None,
     caps: Mapping[str, int] | None = None,
+    costly: Collection[str] = (),
     held_out_terms: int = 4,
     previous: Blend | None = None,
 ) -> Backtest:
     """Score the candidates, then blend them, or take the `pinned` one, and refit what was chosen on all rows.
 
-    `caps` limits the rows that a slow candidate trains on. A candidate with an `update(X, y, is_new, ...)` method
-    learns by increments: from its copy in `previous`, and from the backtest's copy to the final one.
+    `caps` limits the rows that a slow candidate trains on, and one that is `costly` to run must earn more weight to
+    be kept. A candidate with an `update(X, y, is_new, ...)` method learns by increments: from its copy in
+    `previous`, and from the backtest's copy to the final one.
     Raise TooFewOutcomesError if there is too little to learn from.
     """
     held_out_by, folds = examples.folds(held_out_terms)
@@ -74,7 +76,7 @@ def backtest(
     scores = side_by_side({name: partial(trainer.rehearse, name, folds) for name in candidates})
     chosen = {pinned: scores[pinned]} if pinned else scores
 
-    model = Blend().weigh(chosen, y)
+    model = Blend().weigh(chosen, y, costly)
     model.rehearsals_ = dict(sorted(trainer.rehearsals.items())) if held_out_by == "terms" else {}
     # One that learns by increments is kept up even without weight, so that it need never start again.
     model.estimators_ = side_by_side(
@@ -82,17 +84,19 @@ def backtest(
     )
     halves = pd.factorize(examples.student[rows], sort=True)[0] % 2 == 0
     held_out = {name: _cross_fitted({name: score}, y, halves) for name, score in scores.items()}
-    held_out[BLEND] = _cross_fitted(chosen, y, halves)
+    held_out[BLEND] = _cross_fitted(chosen, y, halves, costly)
     notes = sorted(trainer.notes)
     return Backtest(model, examples, pd.DataFrame(held_out, index=rows).sort_index(), held_out_by, notes)
 
 
-def _cross_fitted(scores: Mapping[str, Floats], y: NDArray[Any], halves: NDArray[np.bool_]) -> Floats:
+def _cross_fitted(
+    scores: Mapping[str, Floats], y: NDArray[Any], halves: NDArray[np.bool_], costly: Collection[str] = ()
+) -> Floats:
     """Each half of the students is blended and calibrated by the other, so the published figures do not flatter."""
     result = np.empty(len(y))
     for half in (halves, ~halves):
         other = ~half if (~half).any() else half
-        blend = Blend().weigh({name: score[other] for name, score in scores.items()}, y[other])
+        blend = Blend().weigh({name: score[other] for name, score in scores.items()}, y[other], costly)
         result[half] = blend.combine({name: score[half] for name, score in scores.items()})
     return result
 

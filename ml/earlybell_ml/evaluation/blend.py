@@ -1,6 +1,6 @@
 """A weighted mean of candidates, with the weights learnt on outcomes that none of them has seen."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from earlybell_ml.evaluation.calibration import Calibrator, log_loss
 
 # A candidate with less weight than this is not worth fitting again and running.
 SMALLEST_WEIGHT = 0.05
+SMALLEST_WEIGHT_IF_COSTLY = 0.2
 BATCH = 50_000  # rows predicted at a time, which bounds memory
 
 
@@ -32,12 +33,13 @@ class Blend(BaseEstimator):
     estimators_: dict[str, Any]
     rehearsals_: dict[str, Any]
 
-    def weigh(self, scores: Mapping[str, Floats], y: NDArray[Any]) -> Self:
+    def weigh(self, scores: Mapping[str, Floats], y: NDArray[Any], costly: Collection[str] = ()) -> Self:
         self.is_risk_ = bool(y.dtype == np.bool_)
         self.base_rate_ = float(y.mean())
         self.calibrators_ = {name: Calibrator().fit(score, y) for name, score in scores.items() if self.is_risk_}
         weights = self._best_weights(scores, y)
-        kept = {name: score for name, score in scores.items() if weights[name] >= SMALLEST_WEIGHT}
+        smallest = {name: SMALLEST_WEIGHT_IF_COSTLY if name in costly else SMALLEST_WEIGHT for name in scores}
+        kept = {name: score for name, score in scores.items() if weights[name] >= smallest[name]}
         self.weights_ = self._best_weights(kept, y)
         if self.is_risk_:
             self.calibrator_ = Calibrator().fit(expit(self._mean(scores)), y)
