@@ -31,7 +31,7 @@ class Settings(ExportSettings):
     segments: Segments = Segments()
     warnings: Warnings = Warnings()
     publishing: Publishing = Publishing()
-    machine: Machine = Field(Machine(), exclude=True)  # so that it is part of no fingerprint
+    machine: Machine = Field(default=Machine(), exclude=True)  # so that it is part of no fingerprint
 
 
 def load_settings(path: Path) -> Settings:
