@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel-test compose-test celery-proof bench
+.PHONY: demo test pytest lint wheel-test compose-test celery-proof bench
 
 demo: .venv/installed
 	$(BIN)/earlybell demo
 
+test: lint pytest
+
 # One thread a test process. There is a process more than two cores need, since the scheduler's test mostly waits.
-test: lint
+pytest: .venv/installed-test
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-test
