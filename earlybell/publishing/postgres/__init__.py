@@ -59,7 +59,8 @@ def update(project: Project, settings: Settings, *, is_required: bool = False) -
             )
         return None
     if not find_spec("psycopg"):
-        raise Behind(f"{VARIABLE} is set, but the driver is missing: pip install 'earlybell[postgres]'. {CATCHING_UP}")
+        fix = "In Earlybell's folder: pip install -c constraints.txt '.[postgres]'."
+        raise Behind(f"{VARIABLE} is set, but the driver is missing. {fix} {CATCHING_UP}")
     if not (found := digests.of_warehouse(project, project.warehouse)):
         if link.schema_name:
             raise Behind(f"The PostgreSQL schema {link.schema_name} keeps its old rows until a run publishes again.")
