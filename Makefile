@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MARKS ?= not thorough
 
 .PHONY: demo test pytest lint wheel-test compose-test celery-proof bench
 
@@ -10,7 +11,7 @@ test: lint pytest
 
 # One thread a test process. There is a process more than two cores need, since the scheduler's test mostly waits.
 pytest: .venv/installed-test
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder -m '$(MARKS)'
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

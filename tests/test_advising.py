@@ -103,6 +103,7 @@ def stored_anywhere(campus, words):
     return found
 
 
+@pytest.mark.thorough
 def test_an_erased_student_is_in_no_stored_file_and_is_never_loaded_again(advised, campus):
     shutil.copytree(advised.folder, campus.folder, dirs_exist_ok=True)
     settings, words = load_settings(campus.project.settings_file), ("ERASEME77", "SECRETNOTE")

@@ -104,6 +104,7 @@ def test_a_failed_check_on_features_stops_the_run(campus):
     assert campus.project.warehouse.read_bytes() == before
 
 
+@pytest.mark.thorough
 def test_a_run_succeeds_while_another_process_holds_the_warehouse_open(campus):
     campus.deliver({"grades/spring.csv": GRADES.replace("2023FA", "2024SP")})
     with duckdb.connect(campus.project.warehouse) as reader:

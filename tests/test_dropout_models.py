@@ -98,6 +98,7 @@ def test_a_course_off_the_platform_raises_nothing_and_a_new_one_is_told_apart(we
     assert spread > 5
 
 
+@pytest.mark.thorough
 def test_the_papers_method_can_be_pinned(weeks):
     campus = weeks[0]
     settings = Settings(dropout={"model": "lstnet", "lstnet": {"max_days": 100_000}})

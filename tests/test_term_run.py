@@ -106,6 +106,7 @@ def test_every_dbt_test_passes_and_every_model_has_a_description_and_a_test(autu
     assert [node.name for node in models if not node.description or node.unique_id not in tested] == []
 
 
+@pytest.mark.thorough
 def test_a_delivery_redoes_only_the_steps_that_read_it(autumn, campus, capsys):
     shutil.copytree(autumn.folder, campus.folder, dirs_exist_ok=True)
     [(student,)] = autumn.rows("select min(student_id) from caseload")

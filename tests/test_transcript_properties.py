@@ -57,6 +57,7 @@ def test_order_splitting_and_delivering_twice_change_nothing(new_campus):
 
 
 @pytest.mark.parametrize("has_registrations", [True, False])
+@pytest.mark.thorough
 def test_a_term_in_ten_parts_raises_no_false_warning_on_the_way(new_campus, has_registrations):
     rows = [row for row in random_rows(3, grades=list(POINTS)) if row[1] != "2024FA"]
     rows = [(student, term, f"{course}{term}", 3, grade) for student, term, course, _, grade in rows]

@@ -146,6 +146,7 @@ def test_a_run_refused_for_its_own_options_leaves_the_files_to_the_trigger(deliv
     assert due(delivered.project, Snapshot.of(delivered.project)) == "term"
 
 
+@pytest.mark.thorough
 def test_a_past_day_is_published_aside(delivered, tmp_path):
     given = ticket(delivered, as_of=date(2024, 1, 5), out=tmp_path / "past")
     for step in STEPS:
