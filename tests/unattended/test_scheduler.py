@@ -97,7 +97,7 @@ def story(new_campus, tmp_path_factory):
     try:
         airflow.log_in()
         # South's file came while Airflow was down. North's is still coming, and a run by hand must wait for it.
-        airflow.wait_until(lambda: airflow.states("earlybell_term") == ["failed"])
+        airflow.wait_until(lambda: airflow.states("earlybell_term")[:1] == ["failed"])
         seen.first, seen.first_note = airflow.tasks("earlybell_term", 0), airflow.runs("earlybell_term")[0]["note"]
         airflow.api.post("dags/earlybell_weekly/dagRuns", json={"logical_date": None}).raise_for_status()
         airflow.wait_until(
@@ -116,6 +116,7 @@ def story(new_campus, tmp_path_factory):
         launcher = psutil.Process(airflow.process.pid)
         airflow.wait_until(lambda: len(runs(south.project)) > 2)
         seen.corrected = airflow.runs("earlybell_term")[len(seen.term_states) :]
+        seen.tries = [run.status for run in runs(south.project)]
         seen.family = launcher.children(recursive=True)
         own = {process.pid for process in seen.family}
         seen.listening = [c.laddr.ip for c in psutil.net_connections() if c.pid in own and c.status == "LISTEN"]
@@ -148,7 +149,9 @@ def test_a_bad_file_stops_only_its_campus_is_not_retried_and_fails_the_run(story
 
 def test_a_refused_file_triggers_once_and_its_correction_again(story):
     assert story.term_states.count("failed") == 1
-    assert [run["run_type"] for run in story.corrected] == ["asset_triggered"]
+    # A campus can be announced while a run is seeing to it. The run that follows then finds nothing to do.
+    assert {run["run_type"] for run in story.corrected} == {"asset_triggered"}
+    assert [status == "refused" for status in story.tries] == [True, True, False]
 
 
 def test_each_failed_run_sends_one_notice_that_says_what_to_fix(story):
