@@ -98,15 +98,18 @@ def test_a_course_off_the_platform_raises_nothing_and_a_new_one_is_told_apart(we
     assert spread > 5
 
 
-@pytest.mark.thorough
-def test_the_papers_method_can_be_pinned(weeks):
-    campus = weeks[0]
-    settings = Settings(dropout={"model": "lstnet", "lstnet": {"max_days": 100_000}})
+@pytest.mark.parametrize(("pinned", "part"), [("lstnet", "all"), ("trees", "a sample")])
+def test_in_a_long_history_lstnet_meets_only_a_sample_unless_it_is_pinned(weeks, monkeypatch, tmp_path, pinned, part):
+    monkeypatch.setattr(dropout, "AUDITION_REGISTRATIONS", 300)
+    monkeypatch.setattr(dropout, "TARGETS", ["goes_silent"])
+    settings = Settings(dropout={"model": pinned, "lstnet": {"max_days": 50_000}})
     # A record of its own keeps this run from the other tests.
-    project = Project.at(shutil.copytree(campus.folder, campus.folder.with_name("pinned")))
+    project = Project.at(shutil.copytree(weeks[0].folder, tmp_path / "pinned"))
     with TaskContext.open("dropout", project, settings, 3, date(2026, 10, 4)) as context:
         dropout.run(context)
         risks = context.saved("dropout_risk").filter("run_id = 3").df()
     cards = [model.card for model in stored_models(project.record / "models" / "dropout", context.as_of)]
-    assert {card.chosen for card in cards if card.model_id in {*risks["model_id"]}} == {"lstnet 100%"}
+    [card] = [card for card in cards if card.model_id in {*risks["model_id"]}]
+    assert card.chosen == f"{pinned} 100%"
+    assert {row["part"] for row in card.figures if row["candidate"] == "lstnet"} & {"all", "a sample"} == {part}
     assert risks["probability"].nunique() > 100

@@ -10,9 +10,9 @@ materializations build beside the old relation and swap, which takes several tim
     {% elif state.is_current %}
         {% do finish() %}
     {% else %}
-        {% do adapter.execute('create or replace table ' ~ draft ~ ' as (\n' ~ sql ~ '\n)') %}
+        {% do adapter.add_query('create or replace table ' ~ draft ~ ' as (\n' ~ sql ~ '\n)', auto_begin=false) %}
         {% if agree(this, draft, 'count(*)') and agree(this, draft, 'sum(hash(model))') %}
-            {% do finish('drop table ' ~ draft, state.inputs, state.content) %}
+            {% do finish('drop table ' ~ draft, state.inputs, "'" ~ state.content ~ "'") %}
         {% else %}
             {% do finish('drop table ' ~ this ~ '; alter table ' ~ draft ~ ' rename to ' ~ this.name, state.inputs) %}
         {% endif %}
@@ -22,7 +22,19 @@ materializations build beside the old relation and swap, which takes several tim
 
 {% materialization view, adapter='duckdb' %}
     {% set state = signature_state() %}
-    {% do finish() if state.is_current else finish(replacement('view'), state.inputs) %}
+    {% if state.is_current %}
+        {% do finish() %}
+    {% else %}
+        {% set statements %}
+            {{ replacement('view') }}
+            {% if parents() | length == 1 and read_by_term() %};
+                delete from cache.term_signatures where name = '{{ this.name }}';
+                insert into cache.term_signatures
+                select * replace ('{{ this.name }}' as name) from cache.term_signatures where name = '{{ parents()[0] }}'
+            {% endif %}
+        {% endset %}
+        {% do finish(statements, state.inputs) %}
+    {% endif %}
     {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmaterialization %}
 

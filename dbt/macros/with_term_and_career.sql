@@ -4,10 +4,8 @@ select
     export.* replace (coalesce(export.career, careers.career, 'undergraduate') as career),
     calendar.term_index,
     calendar.end_date as term_end_date
-from {{ export }} as export
-inner join {{ ref('int_calendar') }} as calendar on export.term = calendar.term
-left join {{ ref('int_careers') }} as careers
-    on
-        export.student_id = careers.student_id
-        and calendar.term_index between careers.from_index and careers.through_index
+from {{ same_terms(export) }} as export
+inner join {{ same_terms('int_calendar') }} as calendar on export.term = calendar.term
+left join {{ same_terms('int_careers') }} as careers
+    on export.student_id = careers.student_id and calendar.term_index = careers.term_index
 {%- endmacro %}

@@ -16,7 +16,7 @@ unit_tests:
   - name: a_term_is_finished_when_its_results_are_in
     model: int_terms
     given:
-      - input: ref('int_records_as_of')
+      - input: ref('int_as_of')
         rows: [{as_of: 2025-01-01}]
       - input: ref('int_calendar')
         rows:
@@ -24,16 +24,12 @@ unit_tests:
           - {term: thin, term_index: 2, regular_index: 2, is_regular: true, end_date: 2024-05-10}
           - {term: final, term_index: 3, regular_index: 2, is_regular: false, end_date: 2024-08-01, grades_final_on: 2024-08-09}
           - {term: running, term_index: 4, regular_index: 3, is_regular: true, end_date: 2025-02-01}
-      - input: ref('int_term_record_versions')
+      - input: ref('int_term_results')
         rows:
-          - {term: full, student_id: a, has_result: true, known_on: 2023-12-15}
-          - {term: full, student_id: b, has_result: true, known_on: 2023-12-15}
-          - {term: full, student_id: c, has_result: true, known_on: 2023-12-15}
-          - {term: thin, student_id: a, has_result: true, known_on: 2024-05-10}
-          - {term: final, student_id: a, has_result: true, known_on: 2024-08-01}
-          - {term: running, student_id: a, has_result: true, known_on: 2024-12-01}
-      - {input: ref('int_grade_history'), rows: []}
-      - {input: ref('int_registrations'), rows: []}
+          - {term_index: 1, grades: 0, term_records: 3, has_registrations: false}
+          - {term_index: 2, grades: 0, term_records: 1, has_registrations: false}
+          - {term_index: 3, grades: 0, term_records: 1, has_registrations: false}
+          - {term_index: 4, grades: 0, term_records: 1, has_registrations: false}
     expect:
       rows:
         - {term: full, is_finished: true, is_latest: true}
@@ -58,7 +54,7 @@ unit_tests:
           - {term: t, course_id: unscored, grade: 合格, points: 0}
           - {term: t, course_id: deferred, grade: "0", remark: 缓考}
       - {input: ref('int_careers'), rows: []}
-      - {input: ref('int_courses'), rows: []}
+      - {input: ref('int_offerings'), rows: []}
       - {input: "source('raw', 'registrations')", rows: []}
     expect:
       rows:

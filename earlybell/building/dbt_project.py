@@ -16,6 +16,8 @@ from earlybell.refusal import Refusal
 AFTER_MODELS = "source:record+"
 MARTS = "path:models/marts"
 MOST_MODELS_AT_ONCE = 4
+# DuckDB would otherwise stop to compress its log after every few models.
+ONE_CHECKPOINT = {"checkpoint_threshold": "500MB"}
 
 # The project is the same for every university, so one parse serves a whole process.
 _parsed: list[Any] = []
@@ -51,7 +53,7 @@ def descriptions(project: Project) -> dict[str, dict[str, str]]:
 
 def _invoke(project: Project, parsed: Any, *arguments: str) -> Any:
     os.environ["EARLYBELL_DATABASE"] = str(project.working_database)
-    os.environ["EARLYBELL_DUCKDB"] = json.dumps(OFFLINE | limits)
+    os.environ["EARLYBELL_DUCKDB"] = json.dumps(OFFLINE | ONE_CHECKPOINT | limits)
     folder, scratch = str(BUNDLED / "dbt"), str(project.cache / "dbt")
     places = ["--project-dir", folder, "--profiles-dir", folder, "--target-path", scratch, "--log-path", scratch]
     quiet = ["--log-level", "none", "--log-level-file", "none", "--no-write-json"]

@@ -1,14 +1,15 @@
 """From the record to the transcript and the features, in the working database."""
 
 import json
+from collections import defaultdict
 from datetime import date
 
 import duckdb
 
 from earlybell.building import dbt_project
-from earlybell.building.signatures import checksum, sign
+from earlybell.building.signatures import checksum, sign, sign_terms
 from earlybell.database import connect
-from earlybell.intake import deliveries
+from earlybell.intake import Delivery, deliveries
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.ledger import expose
 from earlybell.project import Project
@@ -34,6 +35,7 @@ def expose_inputs(project: Project, settings: Settings, run: Run, earliest_as_of
             name: checksum(connection, name) for name in ("raw.loads", "raw.rejected_rows", "raw.student_attributes")
         }
         sign(connection, sources)
+        sign_terms(connection, _deliveries_by_term(delivered))
 
 
 def expose_run(
@@ -56,6 +58,15 @@ def expose_run(
         [run.run_id, run.given_as_of, earliest_as_of, json.dumps(spelt_out)],
     )
     sign(connection, {"raw.run": checksum(connection, "raw.run")})
+
+
+def _deliveries_by_term(delivered: list[Delivery]) -> dict[tuple[str, str], list[str]]:
+    """Only a delivery with rows of a term can add to that term, change it or drop from it."""
+    found = defaultdict(list)
+    for delivery in delivered:
+        for term in delivery.scope if KINDS[delivery.kind].scope == "term" else ():
+            found[f"raw.{delivery.kind}", term].append(delivery.stored_as)
+    return found
 
 
 def _check_rules_name_known_terms(connection: duckdb.DuckDBPyConnection, settings: Settings) -> None:

@@ -36,17 +36,22 @@ def everything_in(folder):
     return {path: (path.lstat().st_mtime_ns, path.lstat().st_size) for path in [folder, *folder.rglob("*")]}
 
 
-@pytest.fixture
-def first_release(campus):
-    """Two terms of 130 simulated students, as run by the release that wrote no format. Never make it anew."""
-    with tarfile.open(Path(__file__).with_name("format-0.tar.xz")) as archive:
+def stored_project(campus, format_number):
+    """Two terms of 130 simulated students, as run by a release that wrote this format. Never make one anew."""
+    with tarfile.open(Path(__file__).with_name(f"format-{format_number}.tar.xz")) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(campus.folder)
     return campus
 
 
-def test_a_project_of_the_first_release_opens_whole(first_release, earlybell):
-    campus = first_release
+@pytest.fixture
+def first_release(campus):
+    return stored_project(campus, 0)
+
+
+@pytest.mark.parametrize("format_number", range(FORMAT + 1))
+def test_a_project_of_every_format_opens_whole(campus, format_number, earlybell):
+    assert stored_project(campus, format_number).project.format == format_number
     stored = {path: path.read_bytes() for path in campus.project.record.rglob("*.*")}
     kept = [
         "select student_id, term, term_gpa, cumulative_gpa, standing from student_terms",
@@ -67,7 +72,7 @@ def test_a_project_of_the_first_release_opens_whole(first_release, earlybell):
     assert set(trained) <= set(campus.rows(models))
     assert {path: path.read_bytes() for path in stored} == stored
     assert (campus.project.format, campus.project.state.stat().st_mode & 0o007) == (FORMAT, 0)
-    assert all(checksum_file(path).exists() for path in stored)
+    assert all(checksum_file(path).exists() for path in stored if "checksums" not in path.parts)
 
 
 def test_harm_to_any_file_of_the_record_is_named(first_release):

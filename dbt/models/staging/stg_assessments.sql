@@ -4,4 +4,4 @@ select
     assessment_id,
     due_date,
     weight
-from {{ source('raw', 'assessments') }}
+from {{ same_terms('raw.assessments') }}

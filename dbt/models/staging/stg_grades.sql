@@ -21,4 +21,4 @@ select
     delivery,
     file,
     line
-from {{ source('raw', 'grades') }}
+from {{ same_terms('raw.grades') }}

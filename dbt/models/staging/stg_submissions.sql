@@ -6,4 +6,4 @@ select
     date as handed_in_on,
     score,
     greatest(date, scored_on) as scored_on
-from {{ source('raw', 'submissions') }}
+from {{ same_terms('raw.submissions') }}

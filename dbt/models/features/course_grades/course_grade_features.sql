@@ -37,7 +37,6 @@ select
     terms.gives_examples,
     terms.is_open,
     takings.awaits_grade,
-    takings.is_withdrawn,
     if(terms.gives_examples, takings.merit, null)::float as merit,
     if(terms.gives_examples, takings.failed, null)::float as failed,
     takings.study_term::float as study_term,

@@ -14,6 +14,11 @@ models:
       - has_key: {arguments: {key: [term]}}
       - holds: {arguments: {rule: "not (is_open and gives_labels)"}}
 
+  - name: int_registered_terms
+    description: A student's registrations in a term, totalled.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, career, term_index]}}
+
   - name: int_study_terms
     description: >
       A row per student and term with registrations. `study_term` counts regular terms, and `transcript` numbers the
@@ -26,6 +31,11 @@ models:
     data_tests:
       - has_key: {arguments: {key: [transcript, course_id]}}
       - holds: {arguments: {rule: "merit between 0 and 1 and not (awaits_grade and failed is not null)"}}
+
+  - name: int_withdrawals
+    description: Registrations withdrawn from without a grade yet. They change weekly, so the features leave them out.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, career, term, course_id]}}
 
   - name: int_classes
     description: A course in a term, with its own mean and, as `course_*`, the figures of its earlier terms.

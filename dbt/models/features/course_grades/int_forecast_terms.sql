@@ -4,8 +4,8 @@
 {% set matrix_rows = 100000 %}
 
 with sizes as (
-    select term_index, count(*) as registrations from {{ ref('int_registrations') }}
-    group by all
+    select term_index, registrations from {{ ref('int_term_results') }}
+    where registrations > 0
 ),
 
 terms as (

@@ -1,19 +1,6 @@
-with registered as (
-    select
-        student_id,
-        career,
-        term_index,
-        max(program) as program,
-        sum(credits::decimal(8, 3)) filter (coalesce(withdrawn_on >= start_date, true)) as credits,
-        count(*) as courses,
-        count(*) filter (outcome = 'withdrawn') as withdrawals,
-        bool_or(coalesce(outcome, 'pending') = 'pending') as awaits_grade
-    from {{ ref('int_registrations') }}
-    where outcome is distinct from 'transfer'
-    group by all
-),
+{{ config(materialized='by_term') }}
 
-recorded as (
+with recorded as (
     select student_id, career, term_index, program from {{ ref('int_term_totals') }}
     where not is_as_then and program is not null
 ),
@@ -26,13 +13,14 @@ placed as (
         terms.regular_index,
         terms.gives_examples or terms.has_matrices or registered.awaits_grade as is_described,
         coalesce(registered.program, recorded.program, students.program, '') as program,
+        min(registered.term_index) over career as first_index,
         -- Terms between entry and the first grade on file count too, in a student's first career.
         if(
-            min(registered.term_index) over career = min(registered.term_index) over (partition by student_id),
+            first_index = min(registered.term_index) over (partition by student_id),
             greatest(min(terms.regular_index) over career - cohorts.regular_index, 0),
             0
         ) as terms_before
-    from registered
+    from {{ ref('int_registered_terms') }} as registered
     asof left join recorded using (student_id, career, term_index)
     inner join {{ ref('int_forecast_terms') }} as terms using (term_index)
     left join {{ source('raw', 'students') }} as students using (student_id)
@@ -48,8 +36,9 @@ select
     program,
     credits,
     is_described,
-    (dense_rank() over (order by student_id, career))::integer as student,
-    (row_number() over (order by student_id, career, term_index))::integer as transcript,
+    -- Numbered in order of time, so that a new term leaves the numbers of earlier ones as they are.
+    (dense_rank() over (order by first_index, student_id, career))::integer as student,
+    (row_number() over (order by term_index, student_id, career))::integer as transcript,
     greatest(terms_before + count(*) filter (is_regular) over to_date, 1)::integer as study_term,
     greatest(regular_index - lag(regular_index) over to_date - 1, 0) as terms_away,
     (sum(withdrawals) over to_date - withdrawals) / nullif(sum(courses) over to_date - courses, 0) as withdrawn_share

@@ -1,3 +1,5 @@
+{{ config(materialized='by_term') }}
+
 -- What is forecast is the result at the first sitting, as last corrected. A make-up does not undo a failure.
 with versions as (
     select
@@ -8,7 +10,7 @@ with versions as (
         -- One number compares several times faster than a row. Of two sections, the worse counts.
         1e6 * (history.sitting = 'regular')::integer + known + failed::integer / 2 - coalesce(merit, 0)::double / 4
             as precedence
-    from {{ ref('int_grade_history') }} as history
+    from {{ same_terms('int_grade_history') }} as history
     cross join {{ ref('int_grade_range') }} as scale
     where history.outcome in ('passed', 'failed')
 ),
@@ -37,18 +39,17 @@ takings as (
         registrations.career,
         registrations.term_index,
         registrations.course_id,
-        coalesce(courses.same_as, registrations.course_id) as same_as,
+        courses.same_as,
         registrations.instructor,
         registrations.graded_on,
         sittings.known,
         coalesce(registrations.outcome, 'pending') = 'pending' as awaits_grade,
-        registrations.withdrawn_on is not null as is_withdrawn,
         if(registrations.outcome in ('passed', 'failed'), sittings.merit, null) as merit,
         if(registrations.outcome in ('passed', 'failed'), sittings.failed, null) as failed
-    from {{ ref('int_registrations') }} as registrations
-    inner join {{ ref('int_study_terms') }} as study_terms using (student_id, career, term_index)
+    from {{ same_terms('int_registrations') }} as registrations
+    inner join {{ same_terms('int_study_terms') }} as study_terms using (student_id, career, term_index)
     left join sittings using (student_id, career, term_index, course_id)
-    left join {{ ref('int_courses') }} as courses using (course_id)
+    inner join {{ same_terms('int_offerings') }} as courses using (term_index, course_id)
     where registrations.outcome is distinct from 'transfer'
 ),
 

@@ -3,17 +3,16 @@
 {% set week = 'term_index, registration_key, week' %}
 
 with chosen as (
-    select * from {{ ref('int_dropout_rows') }}
-    where {{ stale_terms('int_row_fingerprints') }}
+    select * from {{ same_terms('int_dropout_rows') }}
 ),
 
 -- These two are cut down before they are joined, or DuckDB may try to hold every week of them in memory.
 activity as materialized (
-    select * from {{ ref('int_weekly_activity') }} semi join chosen using ({{ week }})
+    select * from {{ same_terms('int_weekly_activity') }} semi join chosen using ({{ week }})
 ),
 
 silence as materialized (
-    select * from {{ ref('int_weekly_silence') }} semi join chosen using ({{ week }})
+    select * from {{ same_terms('int_weekly_silence') }} semi join chosen using ({{ week }})
 )
 
 select
@@ -31,7 +30,7 @@ select
     silence.goes_silent
 from chosen
 inner join silence using ({{ week }})
-inner join {{ ref('int_course_loads') }} as loads using ({{ week }}, purpose)
+inner join {{ same_terms('int_course_loads') }} as loads using ({{ week }}, purpose)
 left join activity using ({{ week }}, class_key)
-left join {{ ref('int_class_activity') }} as classes using (term_index, class_key, week)
-left join {{ ref('int_weekly_work') }} as work using ({{ week }}, purpose)
+left join {{ same_terms('int_class_activity') }} as classes using (term_index, class_key, week)
+left join {{ same_terms('int_weekly_work') }} as work using ({{ week }}, purpose)

@@ -1,19 +1,15 @@
-with by_term as (
-    select same_as, term_index, count(*) filter (outcome = 'failed') as failures, count(*) as students
-    from {{ ref('int_course_results') }}
-    group by all
-),
+{{ config(materialized='by_term') }}
 
-courses as (
+with courses as (
     select
         same_as, term_index, sum(failures) over to_date as failures, sum(students) over to_date as students
-    from by_term
+    from {{ ref('int_course_failures') }}
     window to_date as (partition by same_as order by term_index)
 ),
 
 overall as (
     select term_index, sum(sum(failures)) over to_date / sum(sum(students)) over to_date as fail_rate
-    from by_term
+    from {{ ref('int_course_failures') }}
     group by term_index
     window to_date as (order by term_index)
 ),
@@ -22,15 +18,17 @@ registrations as (
     select
         registrations.student_id,
         registrations.career,
+        coming.term_index as coming_index,
         terms.term_index,
-        coalesce(courses.same_as, registrations.course_id) as same_as,
+        courses.same_as,
         registrations.credits::decimal(8, 3) as credits,
         registrations.program,
         registrations.is_dated and registrations.registered_on <= terms.end_date as is_early
-    from {{ ref('int_registrations') }} as registrations
+    from {{ same_terms('int_registrations') }} as registrations
     inner join {{ ref('int_terms') }} as coming on registrations.term_index = coming.term_index
     inner join {{ ref('int_terms') }} as terms on coming.regular_index - 1 = terms.regular_index
-    left join {{ ref('int_courses') }} as courses on registrations.course_id = courses.course_id
+    inner join {{ same_terms('int_offerings') }} as courses
+        on registrations.term_index = courses.term_index and registrations.course_id = courses.course_id
     where
         coming.is_regular and terms.is_regular
         and registrations.outcome is distinct from 'transfer'
@@ -53,7 +51,8 @@ fail_rates as (
 select
     registrations.student_id,
     registrations.career,
-    registrations.term_index,
+    registrations.coming_index as term_index,
+    registrations.term_index as after_index,
     max(registrations.program) as program,
     sum(registrations.credits)::double as next_credits,
     sum(fail_rates.fail_rate * registrations.credits) / nullif(sum(registrations.credits), 0) as next_fail_rate,

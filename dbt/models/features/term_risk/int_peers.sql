@@ -20,6 +20,10 @@ with students as (
     asof left join {{ ref('int_paths') }} as paths using (student_id, career, term_index)
 ),
 
+loads as (
+    select * exclude (term_index) rename (after_index as term_index) from {{ ref('int_coming_loads') }}
+),
+
 placed as (
     select
         students.* replace (coalesce(students.program, loads.program, entry.program) as program),
@@ -38,7 +42,7 @@ placed as (
         ) as {{ column }}{{ ',' if not loop.last }}
     {% endfor %}
     from students
-    left join {{ ref('int_coming_loads') }} as loads using (student_id, career, term_index)
+    left join loads using (student_id, career, term_index)
     left join {{ ref('int_students') }} as entry using (student_id, career)
     left join {{ ref('int_calendar') }} as cohorts on entry.cohort = cohorts.term
     left join {{ ref('int_calendar') }} as first_terms on entry.first_index = first_terms.term_index

@@ -58,8 +58,13 @@ models:
     data_tests:
       - has_key: {arguments: {key: [term_index, career, program]}}
 
+  - name: int_course_failures
+    description: How many took and failed each course in each term, as that term saw it.
+    data_tests:
+      - has_key: {arguments: {key: [same_as, term_index]}}
+
   - name: int_coming_loads
-    description: The next regular term's courses, as far as they were known, with those courses' fail rates to date.
+    description: A regular term's courses and their fail rates, as known after the one before, `after_index`.
     data_tests:
       - has_key: {arguments: {key: [student_id, career, term_index]}}
 

@@ -18,8 +18,8 @@ models:
       - has_key: {arguments: {key: [registration_key]}}
       - holds: {arguments: {rule: "weeks >= 1 and first_day + 7 * weeks - 1 <= least(end_date, watched_through)"}}
 
-  - name: int_weekly_fingerprints
-    description: A digest of all that a term's daily and weekly models read. A term is rebuilt only when it changes.
+  - name: int_activity_checksums
+    description: A digest of the activity that can belong to each term, which tells when to read that term's again.
     data_tests:
       - has_key: {arguments: {key: [term_index]}}
 
@@ -110,10 +110,10 @@ models:
     data_tests:
       - has_key: {arguments: {key: [purpose, registration_key, week]}}
 
-  - name: int_row_fingerprints
-    description: A term's fingerprint for the models that describe only those weeks.
+  - name: int_dropout_days
+    description: The days on which those weeks end. Activity is summarised only as of these.
     data_tests:
-      - has_key: {arguments: {key: [term_index]}}
+      - has_key: {arguments: {key: [term_index, week_end]}}
 
   - name: int_weekly_work
     description: Work missed, late, scored and coming, as known at each week's end. A standing is in standard deviations.

@@ -8,6 +8,5 @@ select
     avg({{ name }}) as mean_{{ name }},
     stddev_pop({{ name }}) as spread_{{ name }}{{ ',' if not loop.last }}
 {% endfor %}
-from {{ ref('int_weekly_activity') }}
-where {{ stale_terms() }}
+from {{ same_terms('int_weekly_activity') }}
 group by all

@@ -1,20 +1,23 @@
+{{ config(materialized='by_term') }}
+
 with handed_in as (
     select
         term,
         course_id,
         assessment_id,
         min(handed_in_on) as first_handed_in_on
-    from {{ ref('stg_submissions') }}
+    from {{ same_terms('stg_submissions') }}
     group by all
 ),
 
 classes as (
     select distinct
+        term_index,
         class_key,
         term,
         course_id,
         first_day
-    from {{ ref('int_tracked_registrations') }}
+    from {{ same_terms('int_tracked_registrations') }}
 ),
 
 weighted as (
@@ -27,12 +30,13 @@ weighted as (
         -- Only the plan is known in advance, so work outside it cannot change what the planned work weighs.
         coalesce(plan.weight / nullif(sum(plan.weight) over course, 0), 0) as stated_share,
         count(plan.due_date) over course as planned
-    from {{ ref('stg_assessments') }} as plan
+    from {{ same_terms('stg_assessments') }} as plan
     full join handed_in using (term, course_id, assessment_id)
     window course as (partition by term, course_id)
 )
 
 select
+    classes.term_index,
     classes.class_key,
     hash(weighted.assessment_id) as assessment_key,
     (row_number() over (class order by weighted.assessment_id))::integer as place,

@@ -1,8 +1,7 @@
 {{ config(materialized='by_term') }}
 
 with days as not materialized (
-    select registration_key, day, greatest(day // 7 + 1, 1) as week from {{ ref('int_daily_activity') }}
-    where {{ stale_terms() }}
+    select registration_key, day, greatest(day // 7 + 1, 1) as week from {{ same_terms('int_daily_activity') }}
 ),
 
 first_visits as (
@@ -13,7 +12,7 @@ first_visits as (
 visits as (
     select registrations.class_key, days.week, count(*) as student_days
     from days
-    inner join {{ ref('int_tracked_registrations') }} as registrations using (registration_key)
+    inner join {{ same_terms('int_tracked_registrations') }} as registrations using (registration_key)
     where days.day >= 0 and days.week between registrations.first_week and registrations.last_week
     group by all
 ),
@@ -26,9 +25,8 @@ class_weeks as (
         weeks.week_end,
         count(*) as students,
         avg(coalesce(first_visits.first_visit_week <= weeks.week, false)::integer) as users_share
-    from {{ ref('int_registration_weeks') }} as weeks
+    from {{ same_terms('int_registration_weeks') }} as weeks
     left join first_visits using (registration_key)
-    where {{ stale_terms() }}
     group by all
 ),
 
@@ -59,6 +57,7 @@ select
     term_index,
     class_key,
     week,
+    week_end,
     students,
     is_quiet,
     sum((not is_quiet)::integer) over (partition by class_key order by week)::integer as study_week

@@ -9,10 +9,9 @@ with handed_in as (
         unnest(range(greatest(registrations.first_week, work.day // 7 + 1), registrations.last_week + 1))::integer
             as week,
         if(work.scored_day < 7 * week, work.score, null) as score
-    from {{ ref('int_hand_ins') }} as work
-    inner join {{ ref('int_tracked_registrations') }} as registrations using (term_index, registration_key)
-    inner join {{ ref('int_class_assessments') }} as assessments using (class_key, assessment_key)
-    where {{ stale_terms() }}
+    from {{ same_terms('int_hand_ins') }} as work
+    inner join {{ same_terms('int_tracked_registrations') }} as registrations using (term_index, registration_key)
+    inner join {{ same_terms('int_class_assessments') }} as assessments using (term_index, class_key, assessment_key)
 )
 
 select

@@ -9,12 +9,9 @@ with courses as (
         chosen.week as own_week,
         courses.registration_key,
         (chosen.week_end - courses.first_day + 1)::integer as days
-    from {{ ref('int_dropout_rows') }} as chosen
-    inner join {{ ref('int_tracked_registrations') }} as courses using (term_index, student_term_key)
-    where
-        days % 7 = 0
-        and days // 7 between courses.first_week and courses.last_week
-        and {{ stale_terms('int_row_fingerprints') }}
+    from {{ same_terms('int_dropout_rows') }} as chosen
+    inner join {{ same_terms('int_tracked_registrations') }} as courses using (term_index, student_term_key)
+    where days % 7 = 0 and days // 7 between courses.first_week and courses.last_week
 )
 
 select
@@ -26,11 +23,11 @@ select
     count(activity.presence_10) as online,
     sum({{ standardised('presence_10') }}) as presence
 from courses
-left join {{ ref('int_weekly_activity') }} as activity
+left join {{ same_terms('int_weekly_activity') }} as activity
     on
         courses.term_index = activity.term_index
         and courses.registration_key = activity.registration_key
         and courses.days // 7 = activity.week
-left join {{ ref('int_class_activity') }} as classes
+left join {{ same_terms('int_class_activity') }} as classes
     on activity.class_key = classes.class_key and activity.week = classes.week
 group by all

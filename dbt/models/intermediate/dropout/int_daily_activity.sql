@@ -6,6 +6,5 @@ select
     day,
     sum(count)::float as count,
     count(*)::integer as event_types
-from {{ ref('int_daily_events') }}
-where {{ stale_terms() }}
+from {{ same_terms('int_daily_events') }}
 group by all

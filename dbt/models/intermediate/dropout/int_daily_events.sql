@@ -1,4 +1,4 @@
-{{ config(materialized='by_term') }}
+{{ config(materialized='by_term', meta={'checksummed': ['int_activity']}) }}
 
 select
     registrations.term_index,
@@ -8,9 +8,9 @@ select
     hash(activity.event) as event_key,
     sum(activity.count)::float as count
 from {{ ref('int_activity') }} as activity
-inner join {{ ref('int_tracked_registrations') }} as registrations using (student_id, same_as)
+inner join {{ same_terms('int_tracked_registrations') }} as registrations using (student_id, same_as)
 where
     coalesce(activity.term, registrations.term) = registrations.term
     and activity.active_on between registrations.start_date - 28 and registrations.watched_through
-    and {{ stale_terms() }}
+    and activity.active_on >= (select min(terms.first_day) from {{ same_terms('int_activity_checksums') }} as terms)
 group by all

@@ -1,3 +1,5 @@
+{{ config(materialized='by_term') }}
+
 with sampled as (
     select registration_key from {{ ref('int_tracked_registrations') }}
     semi join {{ ref('int_dropout_training_terms') }} using (term_index)

@@ -7,6 +7,6 @@ select
     (submissions.handed_in_on - registrations.first_day)::integer as day,
     (submissions.scored_on - registrations.first_day)::integer as scored_day,
     submissions.score
-from {{ ref('stg_submissions') }} as submissions
-inner join {{ ref('int_tracked_registrations') }} as registrations using (student_id, term, course_id)
-where submissions.handed_in_on <= registrations.watched_through and {{ stale_terms() }}
+from {{ same_terms('stg_submissions') }} as submissions
+inner join {{ same_terms('int_tracked_registrations') }} as registrations using (student_id, term, course_id)
+where submissions.handed_in_on <= registrations.watched_through

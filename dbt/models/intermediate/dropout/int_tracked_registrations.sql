@@ -1,3 +1,5 @@
+{{ config(materialized='by_term') }}
+
 with coverage as (
     select max(active_on) as covered_through from {{ ref('int_activity_days') }}
 ),

@@ -2,8 +2,12 @@
 
 {% set half_lives = {'presence': [3, 10, 30], 'effort': [7, 21]} %}
 
-with study_days as (
-    {{ on_study_clock(ref('int_daily_activity')) }}
+with wanted as (
+    select * from {{ same_terms('int_dropout_days') }}
+),
+
+study_days as (
+    {{ on_study_clock(same_terms('int_daily_activity')) }}
 ),
 
 days as (
@@ -15,8 +19,7 @@ days as (
         1 as presence,
         ln(1 + events) as effort,
         study_day - lag(study_day) over (partition by registration_key order by study_day) as gap
-    from study_days
-    where {{ stale_terms() }}
+    from study_days semi join wanted using (term_index)
     group by registration_key, study_day
 ),
 
@@ -47,8 +50,7 @@ grid as (
         first_week,
         last_week,
         unnest(range(last_week + 1))::integer as study_week
-    from {{ ref('int_tracked_registrations') }}
-    where {{ stale_terms() }}
+    from {{ same_terms('int_tracked_registrations') }} semi join wanted using (term_index)
 ),
 
 to_date as (
@@ -87,5 +89,6 @@ to_date as (
 -- In a quiet week, activity stands as it did in the class's last ordinary one. Before the first, there is none.
 select classes.week, to_date.* exclude (first_week, last_week, study_week)
 from to_date
-inner join {{ ref('int_class_weeks') }} as classes using (class_key, study_week)
+inner join {{ same_terms('int_class_weeks') }} as classes using (class_key, study_week)
+semi join wanted on classes.term_index = wanted.term_index and classes.week_end = wanted.week_end
 where to_date.study_week > 0 and classes.week between to_date.first_week and to_date.last_week

@@ -1,10 +1,9 @@
 {{ config(materialized='by_term') }}
 
 with events as (
-    select * from {{ ref('int_daily_events') }} as events
+    select * from {{ same_terms('int_daily_events') }} as events
     semi join {{ ref('int_event_types') }} as types on events.event_key = types.event_key and types.is_common
-    semi join {{ ref('int_dropout_rows') }} using (registration_key)
-    where {{ stale_terms('int_row_fingerprints') }}
+    semi join {{ same_terms('int_dropout_rows') }} using (registration_key)
 ),
 
 days as (
@@ -20,7 +19,7 @@ sums as (
         days.event_key,
         sum(ln(1 + days.count) * pow(2, days.study_day / 7 - chosen.study_week))::float as recent,
         sum(days.count) as count
-    from {{ ref('int_dropout_rows') }} as chosen
+    from {{ same_terms('int_dropout_rows') }} as chosen
     inner join days on chosen.registration_key = days.registration_key and 7 * chosen.study_week > days.study_day
     group by all
 )
@@ -35,4 +34,4 @@ select
     (sums.count / exp(activity.events))::float as share
 from sums
 inner join {{ ref('int_event_types') }} as types using (event_key)
-left join {{ ref('int_weekly_activity') }} as activity using (term_index, registration_key, week)
+left join {{ same_terms('int_weekly_activity') }} as activity using (term_index, registration_key, week)

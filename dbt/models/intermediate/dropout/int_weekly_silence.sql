@@ -4,14 +4,12 @@
 {% set either = "coalesce(list_contains({0}, week + {1}) or list_contains({0}, week + {2}), false)" %}
 
 with visits as (
-    select registration_key, list(floor(day / 7)::integer + 1) as active_weeks from {{ ref('int_daily_activity') }}
-    where {{ stale_terms() }}
+    select registration_key, list(floor(day / 7)::integer + 1) as active_weeks from {{ same_terms('int_daily_activity') }}
     group by all
 ),
 
 work as (
-    select registration_key, list(floor(day / 7)::integer + 1) as work_weeks from {{ ref('int_daily_work') }}
-    where {{ stale_terms() }}
+    select registration_key, list(floor(day / 7)::integer + 1) as work_weeks from {{ same_terms('int_daily_work') }}
     group by all
 ),
 
@@ -20,9 +18,8 @@ registrations as (
         *,
         (end_date - first_day)::integer as end_day,
         (watched_through - first_day)::integer as last_watched_day
-    from {{ ref('int_tracked_registrations') }}
+    from {{ same_terms('int_tracked_registrations') }}
     left join work using (registration_key)
-    where {{ stale_terms() }}
 ),
 
 weeks as (
@@ -44,7 +41,7 @@ endings as (
 last_weeks as (
     select distinct endings.class_key, endings.week
     from endings
-    inner join {{ ref('int_class_assessments') }} as assessments using (class_key)
+    inner join {{ same_terms('int_class_assessments') }} as assessments using (class_key)
     where
         {{ either.format('work_weeks', 1, 2) }}
         and coalesce(assessments.due_day >= 7 * endings.week, assessments.first_hand_in_day <= endings.last_watched_day)
@@ -57,9 +54,8 @@ class_weeks as (
         bool_or(is_quiet) over (partition by class_key order by week rows between current row and 2 following)
             as is_interrupted,
         last_weeks.week is not null as is_last
-    from {{ ref('int_class_weeks') }}
+    from {{ same_terms('int_class_weeks') }}
     left join last_weeks using (class_key, week)
-    where {{ stale_terms() }}
 )
 
 select

@@ -17,12 +17,10 @@ with work as (
         if(is_in, today - hand_ins.day, null) as age,
         -age - due_in as days_late,
         if(hand_ins.scored_day <= today, hand_ins.score, null) as score
-    from {{ ref('int_dropout_rows') }} as weeks
-    inner join {{ ref('int_class_assessments') }} as assessments using (class_key)
-    left join {{ ref('int_hand_ins') }} as hand_ins using (term_index, registration_key, assessment_key)
-    where
-        least(assessments.due_day - 28, assessments.first_hand_in_day) < 7 * week
-        and {{ stale_terms('int_row_fingerprints') }}
+    from {{ same_terms('int_dropout_rows') }} as weeks
+    inner join {{ same_terms('int_class_assessments') }} as assessments using (term_index, class_key)
+    left join {{ same_terms('int_hand_ins') }} as hand_ins using (term_index, registration_key, assessment_key)
+    where least(assessments.due_day - 28, assessments.first_hand_in_day) < 7 * week
 ),
 
 -- Work counts as missing only as far as classmates have handed it in. So work done on paper, a moved deadline
@@ -38,7 +36,7 @@ compared as (
         (work.score - classes.mean_score) / classes.score_spread as standing,
         share_in * work.weight as expected
     from work
-    left join {{ ref('int_class_work') }} as classes using (term_index, class_key, week, assessment_key)
+    left join {{ same_terms('int_class_work') }} as classes using (term_index, class_key, week, assessment_key)
 )
 
 select

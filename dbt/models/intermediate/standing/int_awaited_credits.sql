@@ -9,6 +9,7 @@ with open_terms as (
 ungraded as (
     select student_id, career, term_index, sum(credits) as credits
     from {{ ref('int_registrations') }} semi join open_terms using (term_index)
+    semi join {{ ref('int_grade_totals') }} using (student_id, career, term_index)
     where outcome is null and withdrawn_on is null
     group by all
 ),

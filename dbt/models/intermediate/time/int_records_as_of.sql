@@ -1,15 +1,19 @@
-with first_terms as (
-    select max(start_date) as start_date from {{ ref('int_calendar') }}
-    where previous_regular_end is null
-),
+{{ config(materialized='by_term') }}
 
-latest as (
-    select max(days.day) as day from {{ ref('int_record_days') }} as days cross join {{ ref('int_as_of') }} as run
-    where days.day <= run.as_of
+with days as (
+    select term, max(greatest(registered_on, withdrawn_on)) as day from {{ source('raw', 'registrations') }}
+    group by all
+    union all
+    select term, max(handed_in_on) from {{ ref('stg_submissions') }}
+    group by all
+    union all
+    select calendar.term, greatest(calendar.start_date, calendar.previous_regular_end, results.day)
+    from {{ ref('int_calendar') }} as calendar
+    left join {{ ref('int_record_days') }} as results using (term_index)
 )
 
--- Until the first terms start, their undated registrations bear the as-of day itself.
-select if(run.as_of < first_terms.start_date, run.as_of, latest.day) as as_of
-from {{ ref('int_as_of') }} as run
-cross join first_terms
-cross join latest
+select calendar.term_index, least(run.as_of, max(days.day)) as as_of
+from days
+inner join {{ ref('int_calendar') }} as calendar using (term)
+cross join {{ ref('int_as_of') }} as run
+group by calendar.term_index, run.as_of

@@ -1,53 +1,10 @@
-with results as (
-    select term, min(valid_from) as known_on from {{ ref('int_grade_history') }}
-    where outcome != 'transfer'
-    group by term, student_id, career, course_id
-    having bool_or(valid_to is null)
-),
+{{ config(materialized='by_term') }}
 
-term_records as (
-    select term, student_id, career, min(known_on) as known_on
-    from {{ ref('int_term_record_versions') }}
-    where has_result and known_on <= (select run.as_of from {{ ref('int_records_as_of') }} as run)
-    group by all
-),
-
-graded as (
-    select term, count(*) as results, quantile_disc(known_on, 0.95) as mostly_known_on from results
-    group by all
-),
-
-recorded as (
-    select term, count(*) as results, quantile_disc(known_on, 0.95) as mostly_known_on from term_records
-    group by all
-),
-
-registered as (
-    select
-        registrations.term,
-        bool_or(registrations.is_listed) as has_registrations,
-        avg(
-            (registrations.outcome is not null or term_records.term is not null)::integer
-        ) filter (registrations.outcome is not null or registrations.withdrawn_on is null) as graded_share
-    from {{ ref('int_registrations') }} as registrations
-    left join term_records using (term, student_id, career)
-    group by all
-),
-
-counted as (
-    select
-        calendar.*,
-        run.as_of,
-        coalesce(graded.results, 0) as grades,
-        coalesce(recorded.results, 0) as term_records,
-        coalesce(registered.has_registrations, false) as has_registrations,
-        registered.graded_share,
-        greatest(calendar.end_date, least(graded.mostly_known_on, recorded.mostly_known_on)) as results_in_on
+with counted as (
+    select calendar.*, run.as_of, results.* exclude (term_index, registrations)
     from {{ ref('int_calendar') }} as calendar
-    cross join {{ ref('int_records_as_of') }} as run
-    left join graded using (term)
-    left join recorded using (term)
-    left join registered using (term)
+    inner join {{ ref('int_term_results') }} as results using (term_index)
+    cross join {{ ref('int_as_of') }} as run
 ),
 
 judged as (

@@ -19,19 +19,22 @@ models:
       - has_key: {arguments: {key: [as_of]}}
 
   - name: int_record_days
-    description: >
-      The days on which a grade, term record or registration can become known, or cease to stand, and
-      the calendar's dates.
+    description: The days on which a term's grades or term records became known, or ceased to stand.
     data_tests:
-      - has_key: {arguments: {key: [day]}}
+      - has_key: {arguments: {key: [term_index, day]}}
 
   - name: int_records_as_of
     description: >
-      The last of those days up to the as-of day. The transcript is the same on both, and reads this one, so that a
-      week which brings only activity does not rebuild it. A date may be compared with it only if int_record_days
-      lists that date.
+      For each term, the as-of day or, if earlier, the last day on which anything of that term happened. The term's rows
+      are the same on both, so a model that reads this one is not built again as the days pass. A date may be compared
+      with it only if it counts among those days.
     data_tests:
-      - has_key: {arguments: {key: [as_of]}}
+      - has_key: {arguments: {key: [term_index]}}
+
+  - name: int_term_results
+    description: How many of a term's results are in, and the day by which nearly all were.
+    data_tests:
+      - has_key: {arguments: {key: [term_index]}}
 
   - name: int_terms
     description: >

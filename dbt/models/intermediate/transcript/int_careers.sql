@@ -1,28 +1,37 @@
-with named as (
-    select student_id, term, career from {{ ref('stg_grades') }}
+{{ config(materialized='by_term') }}
+
+with exported as not materialized (
+    select student_id, term, career, true as tells from {{ ref('stg_grades') }}
     union all
-    select student_id, term, career from {{ source('raw', 'term_records') }}
+    select student_id, term, career, true from {{ source('raw', 'term_records') }}
     union all
-    select student_id, term, career from {{ source('raw', 'registrations') }}
+    select student_id, term, career, true from {{ source('raw', 'registrations') }}
+    union all
+    select student_id, term, career, false from {{ source('raw', 'completions') }}
 ),
 
-by_term as (
-    select named.student_id, calendar.term_index, min(named.career) as career
-    from named
-    inner join {{ ref('int_calendar') }} as calendar on named.term = calendar.term
-    where named.career is not null
+named as (
+    select exported.student_id, calendar.term_index, min(exported.career) as career
+    from exported
+    inner join {{ ref('int_calendar') }} as calendar on exported.term = calendar.term
+    where exported.career is not null and exported.tells
     group by all
 ),
 
-changes as (
-    select * from by_term
-    qualify career is distinct from lag(career) over (partition by student_id order by term_index)
+unnamed as (
+    select distinct exported.student_id, calendar.term_index
+    from exported
+    semi join named using (student_id)
+    inner join {{ ref('int_calendar') }} as calendar on exported.term = calendar.term
+    where exported.career is null
+),
+
+firsts as (
+    select student_id, arg_min(career, term_index) as career from named
+    group by all
 )
 
-select
-    student_id,
-    career,
-    if(row_number() over in_order = 1, 1, term_index) as from_index,
-    lead(term_index, 1, 2147483647) over in_order - 1 as through_index
-from changes
-window in_order as (partition by student_id order by term_index)
+select student_id, unnamed.term_index, coalesce(named.career, firsts.career) as career
+from unnamed
+asof left join named using (student_id, term_index)
+inner join firsts using (student_id)

@@ -1,5 +1,5 @@
 with completions as (
-    {{ with_term_and_career(source('raw', 'completions')) }}
+    {{ with_term_and_career('raw.completions') }}
 ),
 
 dated as (

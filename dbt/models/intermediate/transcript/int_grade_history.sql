@@ -1,10 +1,12 @@
+{{ config(materialized='by_term') }}
+
 {% set attempt = 'student_id, career, term_index, course_id, section, is_retake' %}
 
 with sittings as not materialized (
-    select *, sitting = 'retake' as is_retake from {{ ref('int_sittings') }}
+    select *, sitting = 'retake' as is_retake from {{ same_terms('int_sittings') }}
     where sitting != 'makeup'
     union all by name
-    select * from {{ ref('int_makeups') }}
+    select * from {{ same_terms('int_makeups') }}
 ),
 
 -- Most attempts have one row, and need none of the work below.
@@ -80,7 +82,7 @@ select
     if(settings.marks_are_points, history.points, coalesce(history.score, history.points)) as grade_value,
     if(history.valid_to <= run.as_of, history.valid_to, null) as valid_to
 from history
-cross join {{ ref('int_records_as_of') }} as run
+inner join {{ same_terms('int_records_as_of') }} as run on history.term_index = run.term_index
 cross join {{ ref('stg_settings') }} as settings
 where
     not history.is_void

@@ -1,5 +1,7 @@
+{{ config(materialized='by_term') }}
+
 with makeups as (
-    select * from {{ ref('int_sittings') }}
+    select * from {{ same_terms('int_sittings') }}
     where sitting = 'makeup'
 ),
 
@@ -17,7 +19,7 @@ matched as (
         settings.pass_mark is null as caps_points
     from makeups
     cross join {{ ref('stg_settings') }} as settings
-    left join {{ ref('int_sittings') }} as sat
+    left join {{ same_terms('int_sittings') }} as sat
         on
             makeups.student_id = sat.student_id
             and makeups.career = sat.career

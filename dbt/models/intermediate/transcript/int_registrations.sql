@@ -1,5 +1,7 @@
+{{ config(materialized='by_term') }}
+
 with listed as (
-    {{ with_term_and_career(source('raw', 'registrations')) }}
+    {{ with_term_and_career('raw.registrations') }}
     -- One registration may have come once with its career and once without.
     qualify row_number() over (
         partition by export.student_id, export.term, export.course_id, coalesce(export.career, careers.career)
@@ -22,7 +24,7 @@ in_grades as (
             min(list_position(['failed', 'passed', 'pending', 'withdrawn', 'audited', 'transfer'], outcome))
         ] as outcome,
         max(valid_from) filter (outcome is not null) as graded_on
-    from {{ ref('int_grade_history') }}
+    from {{ same_terms('int_grade_history') }}
     where valid_to is null
     group by all
 ),
@@ -49,13 +51,14 @@ registrations as (
         coalesce(listed.start_date, calendar.start_date) as start_date,
         coalesce(listed.end_date, calendar.end_date) as end_date,
         in_grades.outcome,
-        in_grades.graded_on
+        in_grades.graded_on,
+        run.as_of
     from listed
     full join in_grades using (student_id, career, term, course_id)
-    inner join {{ ref('int_calendar') }} as calendar using (term)
-    left join {{ ref('int_courses') }} as courses using (course_id)
-    cross join {{ ref('int_records_as_of') }} as run
+    inner join {{ same_terms('int_calendar') }} as calendar using (term)
+    inner join {{ same_terms('int_records_as_of') }} as run on calendar.term_index = run.term_index
+    left join {{ same_terms('int_offerings') }} as courses using (term, course_id)
 )
 
-select * from registrations
-where registered_on <= (select run.as_of from {{ ref('int_records_as_of') }} as run)
+select * exclude (as_of) from registrations
+where registered_on <= as_of

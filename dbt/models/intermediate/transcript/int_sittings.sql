@@ -1,10 +1,12 @@
+{{ config(materialized='by_term') }}
+
 with grades as (
-    {{ with_term_and_career(ref('stg_grades')) }}
+    {{ with_term_and_career('stg_grades') }}
 ),
 
 registrations as (
     select student_id, term, course_id, max(end_date) as end_date, max(credits) as credits
-    from {{ source('raw', 'registrations') }}
+    from {{ same_terms('raw.registrations') }}
     where end_date is not null or credits is not null
     group by all
 ),
@@ -15,7 +17,7 @@ read_on_scale as (
         settings.scale,
         coalesce(remarked.grade, grades.grade) as grade,
         coalesce(grades.credits, registrations.credits, courses.credits) as credits,
-        coalesce(courses.same_as, grades.course_id) as same_as,
+        courses.same_as,
         if(remarked.grade is null, try_cast(grades.grade as double), null) as number,
         case
             when grades.is_void then null
@@ -35,7 +37,8 @@ read_on_scale as (
     cross join {{ ref('stg_settings') }} as settings
     left join {{ ref('int_grade_scale') }} as remarked on grades.remark = remarked.grade
     left join {{ ref('int_grade_scale') }} as scale on coalesce(remarked.grade, grades.grade) = scale.grade
-    left join {{ ref('int_courses') }} as courses on grades.course_id = courses.course_id
+    left join {{ same_terms('int_offerings') }} as courses
+        on grades.term_index = courses.term_index and grades.course_id = courses.course_id
     left join registrations
         on
             grades.student_id = registrations.student_id

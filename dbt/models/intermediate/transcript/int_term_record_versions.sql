@@ -1,5 +1,7 @@
+{{ config(materialized='by_term') }}
+
 with term_records as (
-    {{ with_term_and_career(source('raw', 'term_records')) }}
+    {{ with_term_and_career('raw.term_records') }}
 )
 
 select

@@ -1,18 +1,4 @@
-with official as (
-    select views.is_as_then, records.*, least(if(views.is_as_then, terms.features_on, null), run.as_of) as seen_on
-    from {{ ref('int_term_record_versions') }} as records
-    inner join {{ ref('int_terms') }} as terms on records.term = terms.term
-    cross join {{ ref('int_records_as_of') }} as run
-    cross join (values (false), (true)) as views (is_as_then)
-    where records.known_on <= seen_on and seen_on < coalesce(records.dropped_on, 'infinity')
-    qualify
-        row_number() over (
-            partition by views.is_as_then, records.student_id, records.career, records.term_index
-            order by records.has_result desc, records.known_on desc, records.delivery desc
-        ) = 1
-),
-
-merged as (
+with merged as (
     select
         is_as_then,
         student_id,
@@ -33,7 +19,7 @@ merged as (
         official.standing as official_standing,
         ours.cumulative_gpa as own_cumulative_gpa
     from {{ ref('int_grade_totals') }} as ours
-    full join official using (is_as_then, student_id, career, term_index)
+    full join {{ ref('int_term_records') }} as official using (is_as_then, student_id, career, term_index)
 ),
 
 running as (

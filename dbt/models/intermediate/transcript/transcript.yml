@@ -11,10 +11,16 @@ models:
     data_tests:
       - has_key: {arguments: {key: [course_id]}}
 
-  - name: int_careers
-    description: The career that each student was in from term to term, for the exports that do not say.
+  - name: int_offerings
+    description: >
+      Each term's courses with their entries in the catalogue, so that a new course leaves earlier terms alone.
     data_tests:
-      - has_key: {arguments: {key: [student_id, from_index]}}
+      - has_key: {arguments: {key: [term_index, course_id]}}
+
+  - name: int_careers
+    description: The career of a student's rows that name none, which is the latest named by that term, else the first.
+    data_tests:
+      - has_key: {arguments: {key: [student_id, term_index]}}
 
   - name: int_sittings
     description: >
@@ -43,6 +49,11 @@ models:
       points.
     data_tests:
       - has_key: {arguments: {key: [student_id, career, term, course_id, section, is_retake]}}
+
+  - name: int_course_outcomes
+    description: How the attempts at each course have ended.
+    data_tests:
+      - has_key: {arguments: {key: [course_id]}}
 
   - name: int_registrations
     description: >
@@ -96,6 +107,11 @@ models:
     data_tests:
       - has_key: {arguments: {key: [is_as_then, student_id, career, term_index]}}
       - holds: {arguments: {rule: "failed_credits >= 0"}}
+
+  - name: int_term_records
+    description: The official term record that stands now, and (`is_as_then`) the one that each term saw.
+    data_tests:
+      - has_key: {arguments: {key: [is_as_then, student_id, career, term_index]}}
 
   - name: int_term_totals
     description: Totals from grades, with each official figure in place of ours where a term record has it.

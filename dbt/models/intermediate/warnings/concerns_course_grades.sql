@@ -4,7 +4,8 @@
 
 with registrations as (
     select * from {{ ref('course_grade_features') }}
-    where is_open and awaits_grade and not is_withdrawn
+    anti join {{ ref('int_withdrawals') }} using (student_id, career, term, course_id)
+    where is_open and awaits_grade
 ),
 
 earlier_fails as (
