@@ -1,6 +1,7 @@
 """Who will not pass a running course, and who will fall silent in it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from earlybell.settings.warnings import PredictedKind
 from earlybell.tasks.dropout_inputs import NOT_INPUTS, batches, read_features, with_days, with_events
 
 TARGETS: tuple[PredictedKind, ...] = ("does_not_pass", "goes_silent")
+AUDITION_REGISTRATIONS = 10_000
 KEY = ["student_id", "career", "term", "course_id", "week"]
 PARTS = {"weeks 1-2": (1, 2), "weeks 3-4": (3, 4), "weeks 5-8": (5, 8), "weeks 9-16": (9, 16), "weeks 17+": (17, 999)}
 
@@ -61,10 +63,13 @@ def _nothing_to_score(context: TaskContext) -> str | None:
 
 
 def _history(context: TaskContext) -> pd.DataFrame:
+    """Days are slow to read and only LSTNet needs them, so at first they are read just for its audition."""
     rows = read_features(context, "example")
     if rows.empty:
         return rows
-    return pd.concat(with_days(context, "example", batch) for batch in batches(with_events(context, "example", rows)))
+    rows = with_events(context, "example", rows)
+    sample = rows[rows["registration_key"].factorize()[0] < AUDITION_REGISTRATIONS]
+    return rows.assign(days=with_days(context, "example", sample)["days"])
 
 
 def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], inputs: list[str]) -> Model | None:
@@ -89,7 +94,7 @@ def _model(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
 
 def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame], _: Model | None) -> Trained:
     from earlybell_ml.dropout.level import level_with_history
-    from earlybell_ml.evaluation import Examples, TooFewOutcomesError, backtest
+    from earlybell_ml.evaluation import Examples, TooFewOutcomesError, audition, backtest
 
     rows = history().dropna(subset=target)
     # A summer term is too small to choose a model by, so it is held out with the regular term before it.
@@ -100,11 +105,22 @@ def _train(context: TaskContext, target: str, history: Callable[[], pd.DataFrame
     if shortfall := examples.shortfall(np.flatnonzero(~rows.duplicated(["registration_key", target]))):
         raise TooFewOutcomesError(shortfall)
     settings = context.settings.dropout
-    result = backtest(candidates(settings, target, len(rows)), examples, pinned=settings.model, costly=["lstnet"])
-    level_with_history(result.model, examples.X, examples.y)
+    entrants, has_days = candidates(settings, target, len(rows)), rows["days"].notna().to_numpy()
+    compare = partial(backtest, pinned=settings.model, costly=["lstnet"])
+    tried, has_place = pd.DataFrame(), has_days.all() or settings.model == "lstnet"
+    if not has_place:
+        result = compare({name: own for name, own in entrants.items() if name != "lstnet"}, examples)
+        tried, is_worth_it = audition("lstnet", entrants["lstnet"], result, has_days)
+        has_place = is_worth_it and not settings.model
+    if has_place:
+        if not has_days.all():
+            X["days"] = pd.concat(with_days(context, "example", batch)["days"] for batch in batches(rows))
+        result = compare(entrants, examples)
+    level_with_history(result.model, X, examples.y)
     parts = {name: rows["week"].between(*weeks).to_numpy() for name, weeks in PARTS.items()}
     terms = {int(number): rows["term"][period == number].mode()[0] for number in np.unique(period)}
-    return from_backtest(context, result, terms, parts)
+    trained = from_backtest(context, result, terms, parts)
+    return replace(trained, figures=pd.concat([trained.figures, tried.assign(part="a sample")], ignore_index=True))
 
 
 def _score(context: TaskContext, models: dict[PredictedKind, Model], rows: pd.DataFrame) -> pd.DataFrame:

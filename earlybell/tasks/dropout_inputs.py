@@ -29,6 +29,7 @@ def with_events(context: TaskContext, purpose: Purpose, features: pd.DataFrame) 
     rows = pd.MultiIndex.from_frame(features[key].astype({"week": int})).get_indexer(
         pd.MultiIndex.from_frame(long[key])
     )
+    assert (rows >= 0).all()
     events = {}
     for channel, places in long.groupby("channel").indices.items():
         for measure in long.columns.drop([*key, "channel"]):

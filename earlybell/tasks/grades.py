@@ -103,7 +103,9 @@ def _forecast(context: TaskContext, model: Model) -> None:
     )
     lowest, highest = sorted(round(end, 2) for end in (worst, worst + span))
     context.save("grade_forecasts", forecasts, lowest=lowest, highest=highest)
-    running = forecasts[(rows["is_open"] & ~rows["is_withdrawn"])[wanted]]
+    withdrawn = context.frame("from int_withdrawals")
+    has_left = pd.MultiIndex.from_frame(forecasts[withdrawn.columns]).isin(pd.MultiIndex.from_frame(withdrawn))
+    running = forecasts[rows["is_open"][wanted] & ~has_left]
     for term, risks in running.rename(columns={"fail_probability": "probability"}).groupby("term"):
         context.fix_thresholds("course_grade", str(term), risks)
 

@@ -7,7 +7,7 @@ from earlybell.learning.predictors import with_predictors
 from earlybell_ml.grades.inputs import History
 
 KEY = ["student_id", "career", "term", "listed_id"]
-BOOKKEEPING = [*KEY, "gives_examples", "is_open", "awaits_grade", "is_withdrawn"]
+BOOKKEEPING = [*KEY, "gives_examples", "is_open", "awaits_grade"]
 MOST_CATEGORIES = 12
 MOST_ROWS = 500_000
 

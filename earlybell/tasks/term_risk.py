@@ -21,7 +21,7 @@ TARGETS: tuple[PredictedKind, ...] = ("poor_term", "leaves")
 # Earlier terms list next term's courses only for those who came, which would give `leaves` its answer.
 ONLY_IF_ATTENDING = ["next_credits", "next_fail_rate", "next_hardest_fail_rate"]
 HALF_LIFE_DAYS = 6 * 365
-# The most rows that these two learn from, unless pinned. More would cost much, and add nothing to the blend.
+# The most rows that these two learn from, unless pinned. They are slow, and seldom weigh much in the blend.
 CAPS = {"wils": 30_000, "logistic": 50_000}
 MOST_ROWS = 400_000
 NOT_ENOUGH_INFORMATION = "not enough information"
@@ -75,17 +75,14 @@ def usable_inputs(target: str, labelled: pd.DataFrame, today: pd.DataFrame) -> l
     ]
 
 
-def as_examples(labelled: pd.DataFrame, inputs: list[str]) -> Examples:
+def as_examples(target: str, labelled: pd.DataFrame, inputs: list[str]) -> Examples:
     period, known = (labelled[name].to_numpy("datetime64[D]").astype(int) for name in ("end_date", "known_on"))
     recency = 0.5 ** ((period.max(initial=0) - period) / HALF_LIFE_DAYS)
-    return Examples(
-        labelled[inputs],
-        labelled["happened"].to_numpy(bool),
-        period,
-        labelled["student_id"].to_numpy(),
-        known=known,
-        extras={"sample_weight": recency, "next_mark": labelled["next_mark"].to_numpy(float, na_value=np.nan)},
-    )
+    extras = {"sample_weight": recency, "next_mark": labelled["next_mark"].to_numpy(float, na_value=np.nan)}
+    if target == "leaves":  # those who leave a little later look much like those who leave now
+        extras |= {"student": labelled.groupby(["student_id", "career"]).ngroup().to_numpy(), "period": period}
+    happened, students = labelled["happened"].to_numpy(bool), labelled["student_id"].to_numpy()
+    return Examples(labelled[inputs], happened, period, students, known=known, extras=extras)
 
 
 def candidates() -> dict[str, Any]:
@@ -138,7 +135,7 @@ def _model(
     context: TaskContext, target: str, population: str, history: pd.DataFrame, inputs: list[str]
 ) -> Model | None:
     def train(previous: Model | None) -> Trained:
-        examples = as_examples(history, inputs)
+        examples = as_examples(target, history, inputs)
         examples.folds(1)  # a history that is too short is skipped before torch is loaded
         result = backtest(
             candidates() if inputs else {"rule": candidates()["rule"]},

@@ -20,13 +20,20 @@ def attributions(
     It treats a blend as a whole, and inputs that move together, such as the several GPAs, as one.
     """
 
-    def log_odds(replaced: Mapping[str, pd.Series]) -> Floats:
-        return np.asarray(logit(np.clip(predict(X.assign(**replaced)), 1e-9, 1 - 1e-9)))
+    def log_odds(rows: pd.DataFrame) -> Floats:
+        return np.asarray(logit(np.clip(predict(rows), 1e-9, 1 - 1e-9)))
 
-    actual = log_odds({})
+    def effect(typical: pd.DataFrame) -> Floats:
+        own, found = X[typical.columns], np.zeros(len(X))
+        differs = ~((own == typical).fillna(False) | (own.isna() & typical.isna())).all(axis=1).to_numpy()
+        if differs.any():
+            found[differs] = actual[differs] - log_odds(X.assign(**dict(typical))[differs])
+        return found
+
+    actual = log_odds(X)
     typical = {group: {name: _typical(X[name]) for name in names if name in X} for group, names in groups.items()}
-    without = side_by_side({group: partial(log_odds, values) for group, values in typical.items() if values})
-    return pd.DataFrame({group: actual - other for group, other in without.items()}, index=X.index)
+    jobs = {group: partial(effect, pd.DataFrame(values)) for group, values in typical.items() if values}
+    return pd.DataFrame(side_by_side(jobs), index=X.index)
 
 
 def _typical(values: pd.Series) -> pd.Series:

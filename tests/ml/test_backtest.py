@@ -7,7 +7,7 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from earlybell_ml import storage
-from earlybell_ml.evaluation import BLEND, Calibrator, Examples, TooFewOutcomesError, backtest
+from earlybell_ml.evaluation import BLEND, Calibrator, Examples, TooFewOutcomesError, audition, backtest
 from earlybell_ml.evaluation.figures import calibration_error, found_in_top
 
 CANDIDATES = {"rule": DummyClassifier(), "logistic": LogisticRegression()}
@@ -36,6 +36,15 @@ def test_one_term_holds_out_whole_groups(course, expected):
     assert by == expected
     assert all(not set(groups[fold.train]) & set(groups[fold.test]) for fold in folds)
     assert sum(len(fold.test) for fold in folds) == 3000
+
+
+@pytest.mark.parametrize(("first", "costly", "earns"), [("rule", "logistic", True), ("logistic", "rule", False)])
+def test_an_audition_on_a_sample_admits_only_what_adds_to_the_blend(first, costly, earns):
+    examples = history(rows=6000)
+    result, sample = backtest({first: CANDIDATES[first]}, examples), examples.student < 250
+    figures, has_place = audition("costly", CANDIDATES[costly], result, sample)
+    assert has_place == earns
+    assert set(figures["outcomes"]) == {sample[result.held_out.index].sum()}
 
 
 def test_too_few_outcomes_say_what_is_lacking():

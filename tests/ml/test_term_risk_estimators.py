@@ -12,7 +12,7 @@ from earlybell_ml import storage
 from earlybell_ml.attribution import attributions
 from earlybell_ml.drift import input_drift
 from earlybell_ml.term_risk.linear import LogisticRisk, gpa_rule
-from earlybell_ml.term_risk.network import NetworkCommittee
+from earlybell_ml.term_risk.network import NetworkCommittee, _later_outcomes
 from earlybell_ml.term_risk.trees import BoostedRisk
 from earlybell_ml.term_risk.wils import Wils, focal_loss
 
@@ -73,6 +73,14 @@ def test_the_prior_has_its_share_of_the_result():
     model = Wils(alpha=0.5).fit(X, y)
     network_part = model.predict_proba(X)[:, 1] - 0.5 * model.prior_.predict_proba(X)[:, 1]
     assert -1e-6 < network_part.min() < network_part.max() < 0.5
+
+
+def test_later_outcomes_stay_with_their_student_and_count_only_where_the_history_reaches():
+    student, period = np.tile([0, 1], 4), np.repeat([10, 20, 30, 40], 2)
+    happens, is_seen = _later_outcomes((student == 0) & (period == 40), student, period)
+    assert happens[student == 0].tolist() == [[0, 1], [0, 1], [1, 1], [1, 1]]
+    assert not happens[student == 1].any()
+    assert is_seen[student == 1].tolist() == [[1, 1], [1, 0], [1, 0], [0, 0]]
 
 
 def test_focal_loss_turns_down_easy_rows_and_up_cases():

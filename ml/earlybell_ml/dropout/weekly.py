@@ -104,6 +104,8 @@ class Trees(Risk):
             "extra_trees": True,
             "max_bin": 63,
             "bin_construct_sample_cnt": 20_000,
+            "use_quantized_grad": True,
+            "num_grad_quant_bins": 16,
             "force_col_wise": True,
             "deterministic": True,
             "seed": self.random_state,

@@ -27,6 +27,7 @@ class Backtest:
 
     model: Blend
     examples: Examples
+    folds: list[Fold]
     held_out: pd.DataFrame
     held_out_by: str
     notes: list[str]
@@ -86,7 +87,19 @@ def backtest(
     held_out = {name: _cross_fitted({name: score}, y, halves) for name, score in scores.items()}
     held_out[BLEND] = _cross_fitted(chosen, y, halves, costly)
     notes = sorted(trainer.notes)
-    return Backtest(model, examples, pd.DataFrame(held_out, index=rows).sort_index(), held_out_by, notes)
+    return Backtest(model, examples, folds, pd.DataFrame(held_out, index=rows).sort_index(), held_out_by, notes)
+
+
+def audition(name: str, candidate: Any, result: Backtest, sample: NDArray[np.bool_]) -> tuple[pd.DataFrame, bool]:
+    """Try a costly candidate beside a blend, on a sample. Give their figures, and whether it earns a place."""
+    examples, folds = result.examples, [Fold(f.train[sample[f.train]], f.test[sample[f.test]]) for f in result.folds]
+    if not all(map(examples.can_test, folds)):
+        return pd.DataFrame(), True
+    rows = np.concatenate([fold.test for fold in folds])
+    y, own = examples.y[rows], _Trainer(examples, {name: candidate}, {}, None).rehearse(name, folds)
+    scores = {BLEND: result.held_out[BLEND].reindex(rows).to_numpy(), name: own}
+    table = pd.DataFrame({"candidate": key} | figures(y, score, {}) for key, score in scores.items())
+    return table, name in Blend().weigh(scores, y, [name]).weights_
 
 
 def _cross_fitted(

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.model_selection import GroupKFold
 
-from earlybell_ml.arrays import Floats, Integers
+from earlybell_ml.arrays import Integers
 
 MINIMUM_OUTCOMES = 200
 MINIMUM_PER_CLASS = 20
@@ -46,7 +46,7 @@ class Examples:
     student: NDArray[Any]
     course: NDArray[Any] | None = None
     known: Integers | None = None
-    extras: Mapping[str, Floats] = field(default_factory=dict)
+    extras: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
     @property
     def is_risk(self) -> bool:
@@ -70,7 +70,7 @@ class Examples:
         for count in range(min(held_out_terms, max(len(periods) // 3, 1)), 0, -1):
             first = periods[-count]
             fold = Fold(everything[(known <= first) & (self.period < first)], everything[self.period >= first])
-            if self._is_usable(fold):
+            if self.can_test(fold):
                 return "terms", [fold]
         for name, groups in (("courses", self.course), ("students", self.student)):
             if groups is not None and (codes := pd.factorize(groups, sort=True)[0]).max() + 1 >= GROUP_FOLDS:
@@ -79,5 +79,5 @@ class Examples:
                     return name, folds
         raise TooFewOutcomesError("the known outcomes belong to too few students to hold any out")
 
-    def _is_usable(self, fold: Fold) -> bool:
+    def can_test(self, fold: Fold) -> bool:
         return not self.shortfall(fold.train) and not self.shortfall(fold.test, MINIMUM_OUTCOMES // 2, 10)

@@ -10,12 +10,13 @@ from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from torch.nn.functional import binary_cross_entropy_with_logits, silu
 
-from earlybell_ml.arrays import Floats, Mask, both_classes
+from earlybell_ml.arrays import Floats, Integers, Mask, both_classes
 from earlybell_ml.term_risk.descent import batch_size, descend
 from earlybell_ml.term_risk.encoding import GrowingEncoder
 
 # Besides the risk and the mark, each member predicts whether there is a mark, and whether it is under these quantiles.
 MARK_QUANTILES = (0.03, 0.15, 0.5, 0.85, 0.97)
+LATER_TERMS = (1, 3)
 # A long history needs fewer passes: little more is learnt after this many rows.
 ENOUGH_ROWS = 450_000
 
@@ -36,12 +37,22 @@ class NetworkCommittee(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(
-        self, X: pd.DataFrame, y: Mask, sample_weight: Floats | None = None, next_mark: Floats | None = None
+        self,
+        X: pd.DataFrame,
+        y: Mask,
+        sample_weight: Floats | None = None,
+        next_mark: Floats | None = None,
+        student: Integers | None = None,
+        period: Integers | None = None,
     ) -> Self:
+        """Given the `student` and `period` of rows in order of time, it also learns whose turn comes a little later."""
         self.classes_ = np.array([False, True])
         self.encoder_ = GrowingEncoder(categories=80).fit(X)
         inputs = torch.from_numpy(self.encoder_.transform(X))
         truths, counts, mark = _lessons(y, np.full(len(y), np.nan) if next_mark is None else next_mark)
+        if student is not None and period is not None:
+            later, is_seen = _later_outcomes(y, student, period)
+            truths, counts = torch.cat([truths, later], dim=1), torch.cat([counts, is_seen], dim=1)
 
         rng = np.random.default_rng(self.random_state)
         sizes = [inputs.shape[1], self.width, self.width // 2, truths.shape[1] + 1]
@@ -52,10 +63,10 @@ class NetworkCommittee(ClassifierMixin, BaseEstimator):
         start[-1][..., :-1] = logit(truths.mean(dim=0).clamp(0.01, 0.99).numpy())
 
         def losses(layers: list[torch.Tensor], rows: torch.Tensor) -> torch.Tensor:
-            outputs = _forward(layers, inputs[rows])
-            wanted = truths[rows].expand(self.members, -1, -1)
-            each = binary_cross_entropy_with_logits(outputs[..., :-1], wanted, counts[rows], reduction="none")
-            return each.sum(dim=2) + 0.5 * truths[rows, 1] * (outputs[..., -1] - mark[rows]) ** 2
+            batch, truth, count = (tensor.index_select(0, rows) for tensor in (inputs, truths, counts))
+            outputs, wanted = _forward(layers, batch), truth.expand(self.members, -1, -1)
+            each = binary_cross_entropy_with_logits(outputs[..., :-1], wanted, count, reduction="none")
+            return each.sum(dim=2) + 0.5 * truth[:, 1] * (outputs[..., -1] - mark[rows]) ** 2
 
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
         epochs = int(np.clip(ENOUGH_ROWS // len(y), 2, self.epochs))
@@ -82,6 +93,17 @@ def _forward(layers: list[torch.Tensor], inputs: torch.Tensor) -> torch.Tensor:
     for weight, bias in zip(layers[2::2], layers[3::2], strict=True):
         values = torch.baddbmm(bias, silu(values), weight)
     return values
+
+
+def _later_outcomes(y: Mask, student: Integers, period: Integers) -> tuple[torch.Tensor, ...]:
+    """Whether it happens within a few more of the student's rows, and whether these rows reach far enough to tell.
+
+    They are read from the training rows alone, so a backtest's network learns nothing of the held-out terms.
+    """
+    own, terms = pd.Series(y).groupby(student), pd.factorize(period, sort=True)[0]
+    ahead = np.column_stack([own.shift(-steps, fill_value=False) for steps in range(max(LATER_TERMS) + 1)])
+    happens = np.logical_or.accumulate(ahead, axis=1)[:, LATER_TERMS]
+    return tuple(torch.tensor(a, dtype=torch.float32) for a in (happens, terms[:, None] + LATER_TERMS <= terms.max()))
 
 
 def _lessons(y: Mask, next_mark: Floats) -> tuple[torch.Tensor, ...]:

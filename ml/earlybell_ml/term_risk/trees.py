@@ -44,6 +44,7 @@ class BoostedRisk(ClassifierMixin, BaseEstimator):
             "feature_fraction": 0.4,
             "extra_trees": True,
             "max_bin": 63,
+            "bin_construct_sample_cnt": 20_000,
             "cat_smooth": 50,
             "cat_l2": 50,
             "seed": self.random_state,

@@ -107,7 +107,8 @@ class Wils(ClassifierMixin, BaseEstimator):
         (inputs, prior), truth = self._tensors(X), torch.tensor(y)
 
         def losses(layers: list[torch.Tensor], rows: torch.Tensor) -> torch.Tensor:
-            return focal_loss(self._risk(layers, inputs[rows], prior[rows]), truth[rows], self.gamma, self.case_weight)
+            risk = self._risk(layers, inputs.index_select(0, rows), prior[rows])
+            return focal_loss(risk, truth[rows], self.gamma, self.case_weight)
 
         weight = np.ones(len(y)) if sample_weight is None else sample_weight
         start, depth = [*self.weights_, *self.biases_], len(self.weights_)
