@@ -8,6 +8,7 @@ import sys
 import typer
 
 from earlybell import commands
+from earlybell.garbage import collect_less
 from earlybell.outage import Behind, Outage, naming_a_full_disk
 from earlybell.refusal import Refusal
 
@@ -23,6 +24,7 @@ def earlybell() -> None:
 
 
 def main() -> None:
+    collect_less()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a course's title must not crash a run that logs in ASCII
     try:

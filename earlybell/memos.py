@@ -11,7 +11,7 @@ from earlybell.project import Project
 
 
 def stamp(path: Path) -> list[int] | None:
-    """What changes whenever a file does, or None if it is missing."""
+    """What changes whenever a file does, or None if it is missing. The change time cannot be set back."""
     try:
         status = path.stat()
     except FileNotFoundError:

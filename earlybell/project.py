@@ -35,6 +35,14 @@ class Project:
             )
         return project
 
+    @classmethod
+    def existing(cls, folder: Path) -> "Project":
+        """For a command that does not read the settings, and so would not miss them."""
+        project = cls.at(folder)
+        if not project.settings_file.is_file():
+            raise Refusal(f"{project.root} is not a project: it has no earlybell.toml.")
+        return project
+
     @property
     def format_file(self) -> Path:
         return self.record / FORMAT_FILE

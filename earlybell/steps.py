@@ -61,7 +61,7 @@ class Step:
                 return False
             self._stamp(job).unlink(missing_ok=True)
             self._stamp(job).parent.mkdir(parents=True, exist_ok=True)
-            with job.share.for_duckdb(job.project.cache / f"spill-{self.name}", is_task=self.shares_project):
+            with job.share.for_duckdb(job.project.scratch / self.name, is_task=self.shares_project):
                 self.work(job)
             if self.inputs:
                 self._stamp(job).write_bytes(self.inputs(job).encode())

@@ -6,6 +6,7 @@ import pytest
 
 from earlybell.building import dbt_project
 from earlybell.building.features import expose_inputs
+from earlybell.garbage import collect_less
 from earlybell.project import Project
 from earlybell.publishing.warehouse import reading
 from earlybell.running.job import Job
@@ -14,6 +15,7 @@ from earlybell.steps import STEPS
 
 # Tests run side by side, so each keeps to one core unless its settings ask for more.
 os.environ["OMP_NUM_THREADS"] = "1"
+collect_less()
 
 CALENDAR = """
 term,start_date,end_date

@@ -14,7 +14,7 @@ def status(
     from earlybell.project import Project
     from earlybell.running.status import state_of
 
-    folder = Project.at(project)
+    folder = Project.existing(project)
     for line in state_of(folder):
         print(line)
     if verify and folder.state.exists():

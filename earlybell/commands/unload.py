@@ -17,11 +17,8 @@ def unload(
     from earlybell.lock import locked
     from earlybell.project import Project
     from earlybell.record.checksums import naming_damage, verify
-    from earlybell.refusal import Refusal
 
-    folder = Project.at(project)
-    if not folder.settings_file.is_file():
-        raise Refusal(f"{project} is not a project: it has no earlybell.toml.")
+    folder = Project.existing(project)
     if delivery is None:
         with naming_damage(folder):
             listed = [

@@ -14,7 +14,7 @@ from earlybell.refusal import Refusal
 if TYPE_CHECKING:
     from earlybell.settings import Settings
 
-__all__ = ["Delivery", "deliveries", "take_back", "take_in"]
+__all__ = ["Delivery", "deliveries", "may_have_news", "take_back", "take_in"]
 
 
 def take_in(
@@ -42,6 +42,10 @@ def take_in(
             inbox.record.append(copies=inbox.copies)
     inbox.remember()
     return new
+
+
+def may_have_news(project: Project, settings: "Settings") -> bool:
+    return Inbox(project, settings, Record.of(project)).has_been_touched()
 
 
 def deliveries(project: Project) -> list[Delivery]:

@@ -6,14 +6,15 @@ import json
 import os
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from earlybell.durable import atomically
 from earlybell.intake.kinds import KINDS
 from earlybell.intake.record import Delivery, Record
+from earlybell.memos import Memo, stamp
 from earlybell.project import Project
 from earlybell.reading import limits
 
@@ -60,10 +61,14 @@ class Inbox:
     def remember(self) -> None:
         """Keep the hashes, so that the next run need not read files that have not been touched."""
         settled = time.time_ns() - SETTLED_NANOSECONDS
-        memo = {file: [at, self.contents[file]] for file, at in self.stamps.items() if max(at[1:]) < settled}
-        if memo != self._memo():
-            with atomically(self.project.cache / "inbox.json") as draft:
-                draft.write_text(json.dumps(memo), encoding="utf-8")
+        self._memo.keep({file: [at, self.contents[file]] for file, at in self.stamps.items() if max(at[1:]) < settled})
+
+    def has_been_touched(self) -> bool:
+        """A guess, without reading any file, at whether one is new."""
+        seen = self._memo.recall() or {}
+        with suppress(OSError):
+            return any(seen.get(file, [None])[0] != stamp(self.project.inbox / file) for file in self._files())
+        return False
 
     def _delivery(self, file: str, known: dict[int, Delivery], today: date, is_accepted: bool) -> Delivery | None:
         kind, content, identity = file.partition("/")[0], self.contents[file], self._identity(file)
@@ -124,10 +129,11 @@ class Inbox:
         return files
 
     def _hash_files(self) -> None:
-        memo = self._memo()
+        memo = self._memo.recall() or {}
         for file in sorted(self._files()):
             try:
-                at = stamp(self.project.inbox / file)
+                if (at := stamp(self.project.inbox / file)) is None:
+                    raise FileNotFoundError(0, "it is gone, or is a link to nothing")
                 limits.enforce(at[0], limits.FILE_BYTES, "bytes in a file")
                 seen_at, content = memo.get(file, (None, ""))
                 self.contents[file] = str(content) if seen_at == at else _hash(self.project.inbox / file)
@@ -150,11 +156,9 @@ class Inbox:
                 fix = f"Move it to inbox/{close[0]}/." if close else f"The folders are {', '.join(KINDS)}."
                 self.problems.append(f"inbox/{file} is not in the folder of a kind of export. {fix}")
 
-    def _memo(self) -> dict[str, list[object]]:
-        try:
-            return dict(json.loads((self.project.cache / "inbox.json").read_text(encoding="utf-8")))
-        except (OSError, ValueError):
-            return {}
+    @property
+    def _memo(self) -> Memo:
+        return Memo(self.project, "inbox")
 
 
 def files_named(name: str, files: Sequence[str], project: Project) -> list[str]:
@@ -162,12 +166,6 @@ def files_named(name: str, files: Sequence[str], project: Project) -> list[str]:
     path = Path(name)
     exact = [file for file in files if path.as_posix() in (file, f"inbox/{file}")]
     return exact or [f for f in files if f.endswith(f"/{name}") or (project.inbox / f).resolve() == path.resolve()]
-
-
-def stamp(path: Path) -> list[int]:
-    """What changes whenever a file does. The change time catches a copy that keeps the modification time."""
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def is_passed_over(name: str) -> bool:

@@ -12,11 +12,12 @@ from earlybell.intake.checking import check_values, grades_to_explain, in_brief
 from earlybell.intake.context import Context
 from earlybell.intake.explained import require_explained
 from earlybell.intake.guards import broken_rows, dropped_rows, emptied, fractions, unmatched_attributes
-from earlybell.intake.inbox import Arrival, Inbox, stamp
+from earlybell.intake.inbox import Arrival, Inbox
 from earlybell.intake.keys import settle_keys
 from earlybell.intake.record import Delivery
 from earlybell.intake.rows import Rows, read_rows
 from earlybell.intake.storing import store
+from earlybell.memos import stamp
 from earlybell.privacy.erased import Erased
 from earlybell.refusal import Refusal
 
@@ -77,7 +78,7 @@ def stage(inbox: Inbox, staging: Path) -> list[Delivery]:
 
 def _read(arrival: Arrival, inbox: Inbox) -> Rows:
     rows = read_rows(arrival.path, arrival.delivery.file, inbox.settings)
-    if not arrival.path.exists() or stamp(arrival.path) != arrival.stamp:
+    if stamp(arrival.path) != arrival.stamp:
         raise Refusal(f"{rows.file} changed while it was being read. Run again once it has been written in full.")
     ids = rows.columns.get("student_id")
     erased = Erased.of(inbox.project).among(list(ids.texts)) if ids else []

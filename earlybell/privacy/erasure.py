@@ -65,7 +65,7 @@ def _erase(project: Project, settings: Settings, student_id: str, holding: list[
     for leftover in (*project.state.rglob(".*.draft*"), *project.root.glob(f".{project.warehouse.name}.draft*")):
         delete(leftover)
     exports = {file for path in holding for file in _rewrite_without(path, student_id)}
-    with Share.of(settings.machine).for_duckdb(project.cache / "spill-erase", is_task=False):
+    with Share.of(settings.machine).for_duckdb(project.scratch / "erase", is_task=False):
         _clear_published(project, settings)
     remove(project.unfinished_erasure)
     return sorted(file for file in exports if (project.inbox / file).exists())

@@ -58,7 +58,7 @@ def publish(project: Project, settings: Settings, run: Run, as_of: date) -> None
 
 def inputs_of(project: Project, settings: Settings) -> str:
     delivered = [(delivery.number, delivery.stored_as) for delivery in deliveries(project)]
-    return fingerprint(delivered, settings.model_dump(exclude={"publishing", "machine"}), __version__)
+    return fingerprint(delivered, settings.model_dump(exclude={"publishing"}), __version__)
 
 
 def restore_previous(project: Project, settings: Settings, log: Sequence[Run]) -> None:

@@ -16,7 +16,7 @@ def roll_back(project: Project, settings: Settings) -> list[Run]:
     if not project.previous_warehouse.exists():
         raise Refusal("There is no previous warehouse. One is kept whenever a run publishes tables that differ.")
     prepare(project, settings)
-    with Share.of(settings.machine).for_duckdb(project.cache / "spill-rollback", is_task=False):
+    with Share.of(settings.machine).for_duckdb(project.scratch / "rollback", is_task=False):
         return _roll_back(project, settings)
 
 

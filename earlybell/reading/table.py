@@ -113,12 +113,6 @@ class Table:
     def take(self, rows: Mask | Integers) -> "Table":
         return Table(self.names, [column.take(rows) for column in self.columns], self.lines[rows], self.broken)
 
-    def to_frame(self) -> pd.DataFrame:
-        """Text columns with blanks as missing values, indexed by line."""
-        cells = [pc.if_else(pc.equal(c.values, ""), None, c.values).take(c.codes) for c in self.columns]
-        frame: pd.DataFrame = pa.table(cells, names=[str(place) for place in range(len(cells))]).to_pandas()
-        return frame.set_axis(self.names, axis=1).set_axis(pd.Index(self.lines, name="line"))
-
 
 class Sheet(Protocol):
     """A grid of cells whose header is yet to be found among the rows of `head`."""

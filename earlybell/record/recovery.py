@@ -54,7 +54,6 @@ def _sweep(project: Project) -> None:
         *parquet_copy.drafts(project),
         database.with_name(f"{database.name}.tmp"),
         project.cache / "arriving",
-        *project.cache.glob("spill-*"),
         project.scratch,
     ):
         delete(leftover)

@@ -40,6 +40,7 @@ class Share:
         """The rest of the memory is Python's, and several tasks run at once."""
         threads, part = (max(self.threads // 4, 1), 0.15) if is_task else (self.threads, 0.6)
         shutil.rmtree(spill, ignore_errors=True)  # what a killed run left
+        spill.parent.mkdir(parents=True, exist_ok=True)
         with limited(threads, int(self.memory * part), spill):
             yield
 

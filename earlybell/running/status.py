@@ -17,8 +17,6 @@ RUNS_SHOWN = 10
 
 
 def state_of(project: Project) -> Iterator[str]:
-    if not project.settings_file.is_file():
-        raise Refusal(f"{project.root} is not a project: it has no earlybell.toml.")
     log, steps = runs(project), steps_under_way(project)
     yield from _published(project, log)
     yield f"Running:    {', '.join(steps) or 'no step'}"

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from rich.console import Console
 
+from earlybell.intake import may_have_news
 from earlybell.lock import locked
 from earlybell.project import Project
 from earlybell.running.job import Job
 from earlybell.running.past import discard, set_aside
 from earlybell.running.summary import summary
-from earlybell.running.workers import take_together
+from earlybell.running.workers import take_together, warm_up
 from earlybell.settings import load_settings
 from earlybell.steps import STAGES, STEPS, Step
 
@@ -33,6 +34,8 @@ def run_project(folder: Path, as_of: date | None = None, accept: Sequence[str] =
 def _take_steps(project: Project, as_of: date | None, accept: Sequence[str], console: Console) -> Job:
     with locked(project):
         job = Job.start(project, as_of, accept)
+        if may_have_news(project, job.settings):
+            warm_up(job)
         for stage in STAGES:
             needed = [step for step in stage if not step.is_current(job)]
             for step in (step for step in stage if step not in needed):

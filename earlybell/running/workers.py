@@ -16,8 +16,10 @@ from earlybell.steps import Step
 FORKS = multiprocessing.get_context("forkserver")
 
 
-def _warm_up(job: Job) -> None:
-    """Start the process that workers are forked from, so that it loads their libraries while dbt is busy."""
+def warm_up(job: Job) -> None:
+    """Start the process that workers are forked from, so that it loads their libraries while a core is idle."""
+    if job.share.threads < 2:
+        return
     # Most later runs train nothing, and need no torch. Its optimisers import _dynamo, which takes as long again.
     for_training = [] if (job.project.record / "models").exists() else ["torch._dynamo"]
     FORKS.set_forkserver_preload(["earlybell.learning.libraries", *for_training])
@@ -26,11 +28,10 @@ def _warm_up(job: Job) -> None:
 
 def take_together(job: Job, steps: Sequence[Step]) -> Iterator[tuple[Step, float]]:
     """Yield each step, with its seconds, as it ends."""
-    if job.share.threads > 1 and any(step.name == "features" or step.shares_project for step in steps):
-        _warm_up(job)
     if job.share.threads < 2 or not any(step.shares_project for step in steps):
         yield from (_timed(step, job) for step in steps)
         return
+    warm_up(job)
     workers = min(len(steps), job.share.threads)
     with ProcessPoolExecutor(workers, FORKS, _end_with_the_run, max_tasks_per_child=1) as pool:
         try:

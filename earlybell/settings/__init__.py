@@ -48,12 +48,17 @@ def load_settings(path: Path) -> Settings:
         raise Refusal(*(_explain(problem, path.name, text) for problem in error.errors())) from None
 
 
+def setting_names() -> set[str]:
+    """Every heading and key, wherever it belongs."""
+    schema = Settings.model_json_schema()
+    return {key for table in (schema, *schema["$defs"].values()) for key in table.get("properties", ())}
+
+
 def _explain(problem: Mapping[str, Any], file: str, text: str) -> str:
     keys = [key for key in problem["loc"] if isinstance(key, str)]
     name, place = ".".join(keys) or "settings", f"{file}, line {_line_of(keys, text)}"
     if problem["type"] == "extra_forbidden":
-        schema = Settings.model_json_schema()
-        known = {key for table in (schema, *schema["$defs"].values()) for key in table.get("properties", ())}
+        known = setting_names()
         close = difflib.get_close_matches(keys[-1], known - {keys[-1]}, n=1)
         if keys[-1] in known:
             return f"{place}: {name} is not a setting. {keys[-1]} belongs under another heading."

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 
+from earlybell.garbage import collect_less
 from earlybell.steps import STEPS, Step
 from earlybell.unattended.stepping import keep_note, take
 from earlybell.unattended.ticket import Outcome, Ticket
@@ -40,6 +41,7 @@ def _end_with_parent() -> None:
 
 
 def _main(name: str, ticket: str) -> None:
+    collect_less()
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     threading.Thread(target=_end_with_parent, daemon=True).start()

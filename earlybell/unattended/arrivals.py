@@ -6,12 +6,14 @@ The project remembers what was tried, so nothing depends on Airflow having been 
 import json
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
 from earlybell.durable import atomically
-from earlybell.intake.inbox import stamp, visible_files
+from earlybell.intake.inbox import visible_files
+from earlybell.memos import stamp
 from earlybell.project import Project
 
 Cadence = Literal["term", "weekly"]
@@ -78,10 +80,10 @@ def _memo(project: Project) -> Path:
 
 
 def _stamp(path: Path) -> list[int]:
-    try:
-        return stamp(path)
-    except OSError:
-        return [0, 0, 0]  # a broken link, say, which the run will name
+    with suppress(OSError):
+        if at := stamp(path):
+            return at
+    return [0, 0, 0]  # a broken link, say, which the run will name
 
 
 def _is_fresh(at: list[int]) -> bool:

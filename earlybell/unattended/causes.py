@@ -13,7 +13,7 @@ from pathlib import Path
 from earlybell.outage import Behind, Outage
 from earlybell.project import PACKAGE
 from earlybell.refusal import Refusal
-from earlybell.settings import Settings
+from earlybell.settings import setting_names
 
 # What a refusal says, and what is said in its place.
 ADVICE = {
@@ -74,9 +74,7 @@ def _advice(text: str) -> list[str]:
 
 
 def _settings_in(problems: Iterable[str]) -> list[str]:
-    schema = Settings.model_json_schema()
-    known = {key for table in (schema, *schema["$defs"].values()) for key in table.get("properties", ())}
-    places = []
+    known, places = setting_names(), []
     for problem in problems:
         if found := re.match(r"earlybell\.toml(, line \d+)?(?:: ([\w.]+))?", problem):
             name = ".".join(key for key in (found[2] or "").split(".") if key in known)

@@ -25,7 +25,7 @@ def die_before_renaming_to(words):
 
 
 def leftovers(campus):
-    patterns = (".*draft*", "*.tmp", "arriving", "scratch/*", "spill-*/*")
+    patterns = (".*draft*", "*.tmp", "arriving", "scratch/*")
     return [path for pattern in patterns for path in campus.folder.rglob(pattern)]
 
 

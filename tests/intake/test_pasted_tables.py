@@ -11,20 +11,25 @@ TABLES = {
 }
 
 
+def cells(table, name):
+    column = table.columns[table.names.index(name)]
+    return column.values.take(column.codes).to_pylist()
+
+
 @pytest.mark.parametrize("table", TABLES)
 @pytest.mark.parametrize(
     ("above", "below"), [("```\n", "```"), ("```csv\r\n", "```\r\n\r\n"), ("~~~~ text\n", "~~~~\n")]
 )
 def test_a_code_fence_is_no_row(tmp_path, table, above, below):
     (path := tmp_path / "students.csv").write_bytes((above + TABLES[table] + below).encode())
-    rows = read_table(path).to_frame()
-    assert list(rows["student_id"]) == ["007", "008"]
-    assert rows.index[0] == (4 if "pipes" in table else 3)
+    rows = read_table(path)
+    assert cells(rows, "student_id") == ["007", "008"]
+    assert rows.lines[0] == (4 if "pipes" in table else 3)
 
 
 def test_backticks_in_a_row_of_data_stay(tmp_path):
     (path := tmp_path / "students.csv").write_text("student_id,note\n007,```\n")
-    assert list(read_table(path).to_frame()["note"]) == ["```"]
+    assert cells(read_table(path), "note") == ["```"]
 
 
 def test_a_fenced_roster_loads_only_its_students(office):

@@ -30,7 +30,7 @@ def read(tmp_path):
 
 
 def cells(table):
-    return table.to_frame().fillna("").to_numpy().tolist()
+    return [list(row) for row in zip(*(c.values.take(c.codes).to_pylist() for c in table.columns), strict=True)]
 
 
 @pytest.mark.parametrize(
