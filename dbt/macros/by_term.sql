@@ -7,53 +7,55 @@ out with the rows it had keeps its signature. dbt's own incremental models would
     {% set state = signature_state() %}
     {% if state.is_current %}
         {% do finish() %}
-        {{ return({'relations': [this.incorporate(type='table')]}) }}
+    {% else %}
+        {% set stale, is_all = first_row(stale_terms()) %}
+        {% set is_stale = 'term_index in (' ~ (stale or [0]) | join(', ') ~ ')' %}
+        {% set building = rebuild_terms(is_stale, is_all) if state.was_built else replacement('table') %}
+        {% set content = "(select md5(string_agg(content, ' ' order by term_index)) from wanted)" %}
+        {% do finish(building ~ '; ' ~ store_term_signatures('wanted'), state.inputs, content) %}
     {% endif %}
-    {% set own = "cache.term_signatures where name = '" ~ this.name ~ "'" %}
-    {% set survey %}
-        create or replace temp table wanted as {{ term_inputs() }};
-        select
-            list(term_index) filter (wanted.inputs is distinct from built.inputs),
-            bool_and(wanted.inputs is distinct from built.inputs)
-        from wanted full join (from {{ own }}) as built using (term_index)
-    {% endset %}
-    {% set stale, is_all = first_row(survey) %}
-    {% set is_stale = 'term_index in (' ~ (stale or [0]) | join(', ') ~ ')' %}
-    {% set checksums = 'select term_index, sum(hash(model)) from ' ~ this ~ ' as model where ' ~ is_stale ~ ' group by 1' %}
-    {% set statements %}
-        {% if state.was_built %}
-            create or replace temp table earlier as {{ checksums }};
-            {% if is_all %}
-                {{ replacement('table') }};
-            {% else %}
-                delete from {{ this }} where {{ is_stale }};
-                insert into {{ this }} from ({{ narrowed(is_stale) }}
-) where {{ is_stale }};
-            {% endif %}
-            create or replace temp table later as {{ checksums }};
-            update wanted set content = built.content from (from {{ own }}) as built
-            where wanted.term_index = built.term_index and wanted.term_index not in (
-                select term_index from ((from earlier except from later) union all (from later except from earlier))
-            );
-        {% else %}
-            {{ replacement('table') }};
-        {% endif %}
-        delete from {{ own }};
-        insert into cache.term_signatures by name select '{{ this.name }}' as name, * from wanted
-    {% endset %}
-    {% do finish(statements, state.inputs, "(select md5(string_agg(content, ' ' order by term_index)) from wanted)") %}
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmaterialization %}
 
-{#
-What each term is built from: its row of the calendar, and its parents. One without signatures by term counts whole.
-A parent in the model's `meta.checksummed` does not count, since another parent holds its checksums by term.
-#}
+{# Leaves the signatures that the terms are to have in `wanted`. #}
+{% macro stale_terms() %}
+    create or replace temp table wanted as {{ term_inputs() }};
+    select
+        list(term_index) filter (wanted.inputs is distinct from built.inputs),
+        bool_and(wanted.inputs is distinct from built.inputs)
+    from wanted full join {{ term_signatures(this.name) }} as built using (term_index)
+{% endmacro %}
+
+{% macro rebuild_terms(is_stale, is_all) %}
+    {% set checksums = 'select term_index, sum(hash(model)) from ' ~ this ~ ' as model where ' ~ is_stale %}
+    create or replace temp table earlier as {{ checksums }} group by term_index;
+    {% if is_all %}
+        {{ replacement('table') }};
+    {% else %}
+        delete from {{ this }} where {{ is_stale }};
+        insert into {{ this }} from (
+            {{ narrowed(is_stale) }}
+        ) where {{ is_stale }};
+    {% endif %}
+    create or replace temp table later as {{ checksums }} group by term_index;
+    update wanted set content = built.content from {{ term_signatures(this.name) }} as built
+    where wanted.term_index = built.term_index and wanted.term_index not in (
+        select term_index from ((from earlier except from later) union all (from later except from earlier))
+    )
+{% endmacro %}
+
+{% macro term_signatures(name) %}
+    (select * exclude (name) from cache.term_signatures where name = '{{ name }}')
+{% endmacro %}
+
+{% macro store_term_signatures(signatures) %}
+    delete from cache.term_signatures where name = '{{ this.name }}';
+    insert into cache.term_signatures by name select '{{ this.name }}' as name, * from {{ signatures }}
+{% endmacro %}
+
+{# What each term is built from: its row of the calendar, and its parents. One not signed by term counts whole. #}
 {% macro term_inputs() %}
-    {% set by_term, whole = read_by_term(), parents() %}
-    {% for name in by_term + model.config.meta.get('checksummed', []) %}
-        {% do whole.remove(name) %}
-    {% endfor %}
+    {% set by_term, whole = read_by_term(), read_whole() %}
     with parts as (
         from cache.term_signatures where list_contains({{ by_term }}::varchar[], name)
     ),
@@ -76,6 +78,15 @@ A parent in the model's `meta.checksummed` does not count, since another parent 
     {% set by_name = 'term in (select term from int_calendar where ' ~ condition ~ ')' %}
     {% set with_exports = modules.re.sub('true /[*] same terms: (raw|stg).+? [*]/', by_name, sql) %}
     {{ return(modules.re.sub('true /[*] same terms: .+? [*]/', condition, with_exports)) }}
+{% endmacro %}
+
+{# A parent in the model's `meta.checksummed` does not count, since another parent holds its checksums by term. #}
+{% macro read_whole() %}
+    {% set names = parents() %}
+    {% for name in read_by_term() + model.config.meta.get('checksummed', []) %}
+        {% do names.remove(name) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
 {% macro read_by_term() %}

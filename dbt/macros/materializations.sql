@@ -24,16 +24,10 @@ materializations build beside the old relation and swap, which takes several tim
     {% set state = signature_state() %}
     {% if state.is_current %}
         {% do finish() %}
+    {% elif parents() | length == 1 and read_by_term() %}
+        {% do finish(replacement('view') ~ '; ' ~ store_term_signatures(term_signatures(parents()[0])), state.inputs) %}
     {% else %}
-        {% set statements %}
-            {{ replacement('view') }}
-            {% if parents() | length == 1 and read_by_term() %};
-                delete from cache.term_signatures where name = '{{ this.name }}';
-                insert into cache.term_signatures
-                select * replace ('{{ this.name }}' as name) from cache.term_signatures where name = '{{ parents()[0] }}'
-            {% endif %}
-        {% endset %}
-        {% do finish(statements, state.inputs) %}
+        {% do finish(replacement('view'), state.inputs) %}
     {% endif %}
     {{ return({'relations': [this.incorporate(type='view')]}) }}
 {% endmaterialization %}

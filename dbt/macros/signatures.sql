@@ -29,7 +29,7 @@ rows it had keeps its signature, which spares all that follows it. earlybell/bui
     {{ return(first_row('select ' ~ of % old ~ ' is not distinct from ' ~ of % new)[0]) }}
 {% endmacro %}
 
-{# The statements and the signature commit together, so a run that is killed leaves both or neither. `content` is SQL. #}
+{# The statements and the signature commit together, so a killed run leaves both or neither. `content` is SQL. #}
 {% macro finish(statements=none, inputs=none, content=none) %}
     {% if statements %}
         {% set signed = "('" ~ this.name ~ "', '" ~ inputs ~ "', " ~ (content or "'" ~ inputs ~ "'") ~ ")" %}

@@ -4,12 +4,14 @@
 {% set either = "coalesce(list_contains({0}, week + {1}) or list_contains({0}, week + {2}), false)" %}
 
 with visits as (
-    select registration_key, list(floor(day / 7)::integer + 1) as active_weeks from {{ same_terms('int_daily_activity') }}
+    select registration_key, list(floor(day / 7)::integer + 1) as active_weeks
+    from {{ same_terms('int_daily_activity') }}
     group by all
 ),
 
 work as (
-    select registration_key, list(floor(day / 7)::integer + 1) as work_weeks from {{ same_terms('int_daily_work') }}
+    select registration_key, list(floor(day / 7)::integer + 1) as work_weeks
+    from {{ same_terms('int_daily_work') }}
     group by all
 ),
 
