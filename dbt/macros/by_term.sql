@@ -27,8 +27,7 @@ out with the rows it had keeps its signature. dbt's own incremental models would
 {% endmacro %}
 
 {% macro rebuild_terms(is_stale, is_all) %}
-    {% set checksums = 'select term_index, sum(hash(model)) from ' ~ this ~ ' as model where ' ~ is_stale %}
-    create or replace temp table earlier as {{ checksums }} group by term_index;
+    create or replace temp table earlier as {{ term_checksums(is_stale) }};
     {% if is_all %}
         {{ replacement('table') }};
     {% else %}
@@ -37,11 +36,15 @@ out with the rows it had keeps its signature. dbt's own incremental models would
             {{ narrowed(is_stale) }}
         ) where {{ is_stale }};
     {% endif %}
-    create or replace temp table later as {{ checksums }} group by term_index;
+    create or replace temp table later as {{ term_checksums(is_stale) }};
     update wanted set content = built.content from {{ term_signatures(this.name) }} as built
     where wanted.term_index = built.term_index and wanted.term_index not in (
         select term_index from ((from earlier except from later) union all (from later except from earlier))
     )
+{% endmacro %}
+
+{% macro term_checksums(condition) %}
+    select term_index, sum(hash(model)) from {{ this }} as model where {{ condition }} group by term_index
 {% endmacro %}
 
 {% macro term_signatures(name) %}
@@ -55,14 +58,14 @@ out with the rows it had keeps its signature. dbt's own incremental models would
 
 {# What each term is built from: its row of the calendar, and its parents. One not signed by term counts whole. #}
 {% macro term_inputs() %}
-    {% set by_term, whole = read_by_term(), read_whole() %}
     with parts as (
-        from cache.term_signatures where list_contains({{ by_term }}::varchar[], name)
+        from cache.term_signatures where list_contains({{ read_by_term() }}::varchar[], name)
     ),
     unparted as (
-        select unnest({{ by_term }}::varchar[]) as name except (select name from parts union select 'int_calendar')
+        select unnest({{ read_by_term() }}::varchar[]) as name
+        except (select name from parts union select 'int_calendar')
     ),
-    whole as ({{ signature_of('select unnest(' ~ whole ~ '::varchar[]) as name union from unparted') }})
+    whole as ({{ signature_of('select unnest(' ~ read_whole() ~ '::varchar[]) as name union from unparted') }})
     select term_index, inputs, inputs as content from (
         select
             terms.term_index,

@@ -123,7 +123,11 @@ unit_tests:
         rows: [{student_id: A, career: u, term_index: 1}]
       - input: ref('int_grade_range')
         rows: [{uses_scores: true, worst: 0, span: 100}]
-      - {input: "ref('int_courses')", rows: []}
+      - input: ref('int_offerings')
+        rows:
+          - {term_index: 1, course_id: X, same_as: X}
+          - {term_index: 1, course_id: Y, same_as: Y}
+          - {term_index: 1, course_id: Z, same_as: Z}
     expect:
       rows:
         - {course_id: X, merit: 0.4, failed: true, awaits_grade: false}
