@@ -3,6 +3,7 @@
 import filecmp
 import shutil
 import time
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -63,9 +64,9 @@ class Bench:
         shutil.copy(self.source / "earlybell.toml", folder)
         return folder
 
-    def deliver(self, later: str, project: Path) -> None:
+    def deliver(self, later: str, project: Path, kinds: Iterable[str] = ("*",)) -> None:
         """Export the `week` or the `term` to an inbox. A file that has not changed is not touched."""
-        for path in (self.simulation / later).glob("inbox/*/*"):
+        for path in (path for kind in kinds for path in (self.simulation / later).glob(f"inbox/{kind}/*")):
             target = project / "inbox" / path.parent.name / path.name
             if not (target.exists() and filecmp.cmp(path, target, shallow=False)):
                 shutil.copy(path, target)

@@ -5,6 +5,7 @@ those of all of Airflow.
 """
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import time
@@ -14,8 +15,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.bench import Bench
-from benchmarks.measuring import EARLYBELL, Cost, Watch, free_port
+from benchmarks.measuring import EARLYBELL, Cost, Watch, earlybell, free_port
 from benchmarks.verdicts import at_most
+from earlybell.unattended.arrivals import WEEKLY_KINDS
 
 SETTINGS = {"EARLYBELL_QUIET_SECONDS": "8", "EARLYBELL_TERM_SCHEDULE": "none", "EARLYBELL_WEEKLY_SCHEDULE": "none"}
 MOST_SECONDS_TO_START = 300
@@ -62,13 +64,18 @@ def dag_run(dag: str, home: Path, server: subprocess.Popen[str], watch: Watch) -
 
 
 def run(bench: Bench) -> None:
-    week, first = bench.week, bench.first
+    first = bench.first
     project, home, waiting = bench.new_project("dags"), bench.scratch("airflow"), bench.scratch("waiting")
     (project / "inbox").rename(waiting)
     with airflow(project, home) as server, Watch(server.pid).sampling() as watch:
         waiting.rename(project / "inbox")
         longer = dag_run("earlybell_term", home, server, watch).wall - first.wall
         at_most("the term DAG, seconds longer than the command line", longer, 60, 1)
-        bench.deliver("week", project)
+        twin = shutil.copytree(project, bench.scratch("twin"), symlinks=True)
+        earlybell("A copy, with nothing new", "run", twin)
+        # With its withdrawals, the week would start the term DAG.
+        bench.deliver("week", twin, WEEKLY_KINDS)
+        week = earlybell("The copy, with a week's activity and submissions", "run", twin)
+        bench.deliver("week", project, WEEKLY_KINDS)
         longer = dag_run("earlybell_weekly", home, server, watch).wall - week.wall
         at_most("the weekly DAG, seconds longer than the command line", longer, 60, 1)
