@@ -59,12 +59,23 @@ def find_layout(head: list[list[str]], kind: Kind, export: Export, attributes: S
     if likeliest is None:
         return None
     closest = _match(likeliest, head[likeliest], kind, export, attributes)
+    sought = _sought(kind, export, attributes)
     for row, cells in enumerate(head if closest.missing else ()):
+        if sought.isdisjoint(map(plain, cells)):
+            continue
         layout = _match(row, cells, kind, export, attributes)
         if not layout.missing:
             return layout
         closest = max(closest, layout, key=lambda candidate: len(candidate.sources))
     return closest
+
+
+def _sought(kind: Kind, export: Export, attributes: Sequence[str]) -> set[str]:
+    """Every header that could name one of our columns. A row with none of them is not worth matching."""
+    described = [export.columns, *(preset.columns for preset in presets() if preset.kind == kind.name)]
+    usual = [header for name in [*kind.fields, *attributes] for header in [name, *SYNONYMS.get(name, ())]]
+    named = [header for columns in described for source in columns.values() for header in source.all_headers]
+    return set(map(plain, usual + named))
 
 
 def _match(row: int, headers: list[str], kind: Kind, export: Export, attributes: Sequence[str]) -> Layout:
