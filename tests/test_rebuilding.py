@@ -3,6 +3,7 @@
 import shutil
 from datetime import timedelta
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -11,6 +12,7 @@ from earlybell.database import connect
 from earlybell.intake import take_back
 from earlybell.running.job import Job
 from earlybell.simulator import simulate
+from earlybell.simulator.transcript import term_records
 from earlybell.steps import STEPS
 
 WEEK = timedelta(7)
@@ -113,3 +115,65 @@ def test_each_terms_own_as_of_day_gives_what_the_runs_does(running, campus):
             connection.execute(f"update cache.{table} set content = 'moved' where name = 'int_records_as_of'")
     assert moved > 5
     assert differing(models_of(build(campus, day)), models_of(first)) == ["int_records_as_of"]
+
+
+def changes(university, day, rng):
+    """Deliveries of every kind, each for a few rows of any term. A name that is taken gives a new version of a file."""
+    known = university.on(day).exports
+    known["term_records"] = term_records(known["grades"])
+
+    def some(kind, **columns):
+        return known[kind].sample(3, random_state=rng).assign(**columns)
+
+    def thinned(kind):
+        term = rng.choice(known[kind]["term"])
+        return f"{kind}/{term}", known[kind][known[kind]["term"] == term].sample(frac=0.8, random_state=rng)
+
+    def around():
+        return pd.Timestamp(day) + pd.to_timedelta(rng.integers(-400, 30, 3), "D")
+
+    terms, courses = known["grades"]["term"].unique(), known["grades"]["course_id"]
+    return [
+        *map(thinned, ("grades", "registrations", "activity", "submissions", "assessments", "interim_grades")),
+        ("grades/undated", some("grades", grade="F", recorded_on=None)),
+        ("grades/dated", some("grades", grade="A", recorded_on=around())),
+        ("grades/blank", some("grades", grade=None, recorded_on=None)),
+        ("grades/void", some("grades", is_void="yes", recorded_on=None)),
+        ("grades/makeups", some("grades", grade="C", sitting="makeup", term=rng.choice(terms, 3), recorded_on=None)),
+        ("grades/repeats", some("grades", term=rng.choice(terms, 3))),
+        ("grades/careers", some("grades", career="graduate", course_id="LAW500")),
+        ("registrations/withdrawn", some("registrations", withdrawn_on=around())),
+        ("registrations/added", some("registrations", course_id=rng.choice(courses, 3), registered_on=around())),
+        ("term_records/official", some("term_records", term_gpa=1.5)),
+        ("completions/more", some("grades")[["student_id", "term"]]),
+        ("statuses/more", some("statuses", status="leave", from_date=around())),
+        ("students/moved", some("students", program="Law", cohort=terms[0])),
+        ("courses/linked", some("courses", same_as=rng.choice(courses), credits=5)),
+        ("interim_grades/more", some("interim_grades", grade="F", recorded_on=around())),
+        ("activity/more", some("activity", event="quiz_retake", count=40, term=None)),
+        ("submissions/marked", some("submissions", score=1, scored_on=around())),
+        ("assessments/moved", some("assessments", due_date=around())),
+        ("calendar/longer", some("calendar", end_date=lambda term: term["end_date"] + pd.Timedelta(days=3))),
+        ("calendar/untrained", some("calendar", train="no")),
+        ("grade_scale/own", pd.DataFrame({"grade": ["D"], "outcome": "failed", "points": 0.5})),
+    ]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("seed", [0, 1])
+def test_any_deliveries_in_any_order(running, campus, new_campus, seed):
+    first, university, day = running
+    shutil.copytree(first.folder, campus.folder, dirs_exist_ok=True)
+    rng = np.random.default_rng(seed)
+    deliveries = changes(university, day, rng)
+    for place in rng.permutation(len(deliveries)):
+        name, rows = deliveries[place]
+        campus.deliver({f"{name}.csv": rows.to_csv(index=False)})
+        day += timedelta(int(rng.choice([0, 0, 1, 7])))
+        build(campus, day)
+        if rng.random() < 0.15:
+            take_back(campus.project, f"{name}.csv")
+            build(campus, day)
+        twin = new_campus()
+        shutil.copytree(campus.folder, twin.folder, dirs_exist_ok=True)
+        assert (name, differing(models_of(campus), from_nothing(twin, day))) == (name, [])
