@@ -20,7 +20,7 @@ lint: .venv/installed-test
 	$(BIN)/sqlfluff lint dbt --processes 0
 
 wheel-test:
-	PYTHON=$(PYTHON) .ci/wheel
+	PYTHON=$(PYTHON) .ci/wheel $(WHEEL_FOLDER)
 
 compose-test:
 	.ci/compose

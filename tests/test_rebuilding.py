@@ -84,9 +84,13 @@ def test_weeks_terms_corrections_and_unloading(running, campus):
     assert len(differing(by_terms, models_of(first))) > 40
     assert differing(by_terms, from_nothing(campus, end)) == []
 
-    # A term put in between renumbers all the later ones.
+
+@pytest.mark.thorough
+def test_a_term_put_in_between_renumbers_all_the_later_ones(running, campus):
+    first, _, day = running
+    shutil.copytree(first.folder, campus.folder, dirs_exist_ok=True)
     campus.deliver({"calendar/winter.csv": "term,start_date,end_date,kind\n2025WI,2024-12-20,2025-01-08,short\n"})
-    assert differing(models_of(build(campus, end)), from_nothing(campus, end)) == []
+    assert differing(models_of(build(campus, day)), from_nothing(campus, day)) == []
 
 
 def test_a_week_leaves_the_transcript_and_term_risk_alone(running, campus):

@@ -117,6 +117,7 @@ def test_a_delivery_redoes_only_the_steps_that_read_it(autumn, campus, capsys):
     assert campus.tables() != autumn.tables()
 
 
+@pytest.mark.thorough
 def test_skipping_gives_what_a_rebuild_without_the_working_database_does(spring, campus, capsys):
     shutil.copytree(spring.folder, campus.folder, dirs_exist_ok=True)
     # A correction leaves every table's number of rows as it was.
