@@ -128,6 +128,7 @@ def test_a_second_run_on_the_project_is_refused(campus):
     assert (result.returncode, "Another run" in result.stderr) == (2, True)
 
 
+@pytest.mark.thorough
 def test_a_warning_keeps_its_id_until_it_is_resolved_and_a_past_day_can_be_seen(campus, tmp_path):
     warnings = "select warning_id, level, status, resolved_because from warnings"
     [(warning_id, *_)] = campus.rows(warnings)

@@ -120,6 +120,7 @@ def test_a_later_grade_change_does_not_reach_an_earlier_matrix(german):
     assert campus.rows(query) == [(then,)] != [(1.0,)]
 
 
+@pytest.mark.thorough
 def test_a_failing_mid_term_warns_by_rule_with_no_history_and_reaches_no_gpa(campus):
     campus.deliver(
         {
