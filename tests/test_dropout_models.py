@@ -118,5 +118,5 @@ def test_in_a_long_history_lstnet_meets_only_a_sample_unless_it_is_pinned(weeks,
 def test_the_last_bits_of_a_sum_never_reach_a_model(weeks):
     noisy = "select (0.1::double + 0.2 - 0.3)::float as single, 0.1::double + 0.2 - 0.3 as double, 0.25::float as exact"
     with TaskContext.open("dropout", weeks[0].project, Settings(), 3, date(2026, 10, 4)) as context:
-        assert min(context.sql(noisy).fetchone()) > 0
+        assert min(context.sql(noisy).fetchall()[0]) > 0
         assert context.frame(noisy).iloc[0].tolist() == [0, 0, 0.25]
