@@ -53,7 +53,7 @@ class TaskContext:
     def frame(self, query: str, parameters: Sequence[Any] = ()) -> pd.DataFrame:
         """Give the query an `order by` wherever the order of rows can reach a model."""
         frame: pd.DataFrame = self.sql(query, parameters).df()
-        for name in frame.select_dtypes("floating"):
+        for name in frame.select_dtypes(["float32", "float64"]):
             frame[name] = (frame[name] * GRID).round() / GRID
         return frame
 
