@@ -59,8 +59,10 @@ def find_layout(head: list[list[str]], kind: Kind, export: Export, attributes: S
     if likeliest is None:
         return None
     closest = _match(likeliest, head[likeliest], kind, export, attributes)
+    if not closest.missing:
+        return closest
     sought = _sought(kind, export, attributes)
-    for row, cells in enumerate(head if closest.missing else ()):
+    for row, cells in enumerate(head):
         if sought.isdisjoint(map(plain, cells)):
             continue
         layout = _match(row, cells, kind, export, attributes)
